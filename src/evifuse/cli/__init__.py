@@ -1,0 +1,32 @@
+"""The ``evifuse`` command. Each subcommand imports what it needs, so ``--help`` is instant."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+
+from evifuse.cli import _reproduce
+from evifuse.errors import InputError
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = ArgumentParser(
+        prog="evifuse",
+        description="Reproduce two papers on classifier fusion, and use it on your own data.",
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in (_reproduce,):
+        module.register(commands)
+    options = parser.parse_args(arguments)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        options.run(options)
+    except InputError as error:
+        sys.exit(f"error: {' '.join(str(error).splitlines())}")
+    except OSError as error:
+        sys.exit(f"error: {error.filename or 'output'}: {error.strerror or error}")
+    except KeyboardInterrupt:
+        print("interrupted; finished tasks are kept for the next run", file=sys.stderr)
+        sys.exit(130)

@@ -1,0 +1,40 @@
+"""``evifuse reproduce``."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from evifuse.cli._console import progress_display, tell
+from evifuse.cli._options import add_run_options, command, run_parameters
+
+
+def register(commands: Any) -> None:
+    parser = command(commands, reproduce)
+    parser.add_argument(
+        "notebooks",
+        nargs="*",
+        metavar="NOTEBOOK",
+        help="such as dispersed/table_3, a folder such as credal, or a path (default: all)",
+    )
+    parser.add_argument("--out", type=Path, metavar="DIR", help="default: a folder in runs/")
+    add_run_options(parser)
+
+
+def reproduce(options: Namespace) -> None:
+    """Run the notebooks with papermill.
+
+    Only a complete run with default parameters replaces notebooks/, results/ and figures/.
+    """
+    from evifuse.execution.reproduce import reproduce
+
+    with progress_display() as observe:
+        finished = reproduce(
+            options.notebooks,
+            run_parameters(options),
+            out=options.out,
+            workers=options.jobs,
+            observe=observe,
+        )
+    tell(*finished.notes, f"Notebooks, results and figures are in {finished.folder}")

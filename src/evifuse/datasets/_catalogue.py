@@ -1,0 +1,52 @@
+"""Data sets by name: the compendium's own, and those that the user added."""
+
+from __future__ import annotations
+
+from os import PathLike
+from pathlib import Path
+
+from evifuse.datasets._cells import read_cells
+from evifuse.datasets._dataset import Dataset
+from evifuse.datasets._files import locate
+from evifuse.datasets._manifest import Manifest
+from evifuse.datasets._read import apply_manifest, naming
+from evifuse.errors import unknown
+from evifuse.workspace import COMPENDIUM, workspace
+
+
+def added_folder() -> Path:
+    return workspace() / "my_data"
+
+
+def catalogue() -> dict[str, Path]:
+    """Every data set's name and manifest."""
+    folders = (added_folder(), COMPENDIUM / "data")
+    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.yaml"))}
+
+
+def find_manifest(name: str | PathLike[str]) -> Path:
+    """The manifest behind a data set's name; a manifest's path passes through."""
+    if Path(name).suffix in (".yaml", ".yml") and Path(name).is_file():
+        return Path(name)
+    known = catalogue()
+    if str(name) not in known:
+        raise unknown("data set", name, known)
+    return known[str(name)]
+
+
+def load_dataset(name: str | PathLike[str]) -> Dataset:
+    """Load a data set by its name in the catalogue, or by the path of its manifest.
+
+    >>> data = load_dataset("vehicle")
+    >>> data.X.shape, data.y.nunique()
+    ((846, 18), 4)
+    """
+    source = find_manifest(name)
+    manifest = Manifest.read(source)
+    frames = []
+    for file in manifest.files:
+        path = locate(file, source)
+        with naming(path):
+            frames.append(apply_manifest(read_cells(path, manifest.layout), manifest))
+    with naming(source):
+        return Dataset.assemble(source.stem, manifest, frames)

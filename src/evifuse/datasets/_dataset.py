@@ -1,0 +1,140 @@
+"""A loaded data set, and its splits."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from evifuse.datasets._manifest import Manifest, Split
+from evifuse.errors import InputError, listing
+from evifuse.tabular import Table, as_number
+
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Typed attributes ``X`` without identifiers, and classes ``y``.
+
+    ``ids`` holds the identifier columns, ``is_test`` a fixed split, and ``sites`` who
+    collected each row. ``n_unlabelled`` rows had no class and were set aside.
+    """
+
+    name: str
+    X: pd.DataFrame
+    y: pd.Series
+    ids: pd.DataFrame | None = None
+    is_test: pd.Series | None = None
+    sites: pd.Series | None = None
+    splitting: Split = field(default_factory=Split)
+    title: str = ""
+    credit: str = ""
+    n_unlabelled: int = 0
+
+    @classmethod
+    def assemble(cls, name: str, manifest: Manifest, frames: list[pd.DataFrame]) -> Dataset:
+        """Join the typed tables of a manifest's files, and check the class column."""
+        frame = pd.concat(frames, ignore_index=True)
+        for column in frames[0].select_dtypes("category"):
+            if not isinstance(frame[column].dtype, pd.CategoricalDtype):  # the files' levels differ
+                frame[column] = frame[column].astype("category")
+        files = pd.DataFrame([file.model_dump() for file in manifest.files])
+        origin = files.loc[files.index.repeat([len(part) for part in frames])].set_index(
+            frame.index
+        )
+
+        def with_role(role: str) -> list[str]:
+            return [c.rename or c.name for c in manifest.columns if c.role == role]
+
+        if len(with_role("target")) != 1 or not with_role("feature"):
+            raise InputError("it needs one class column (role: target) and at least one attribute")
+        y = frame[with_role("target")[0]].astype("str")
+        _check_classes(y.dropna())
+        whole = cls(
+            name,
+            frame[with_role("feature")],
+            y,
+            frame[with_role("id")] if with_role("id") else None,
+            origin["part"] == "test" if (files["part"] == "test").any() else None,
+            origin["site"] if files["site"].notna().all() else None,
+            manifest.split,
+            manifest.title or name,
+            manifest.credit,
+            int(y.isna().sum()),
+        )
+        return whole.take(np.flatnonzero(y.notna()))
+
+    @cached_property
+    def table(self) -> Table:
+        return Table.of(self.X)
+
+    @cached_property
+    def classes(self) -> NDArray[Any]:
+        return np.unique(self.y.to_numpy(object))
+
+    @cached_property
+    def labels(self) -> Rows:
+        """Each row's index into ``classes``."""
+        return pd.Index(self.classes).get_indexer(self.y)
+
+    def take(self, rows: Rows) -> Dataset:
+        """The given rows, numbered anew."""
+        parts = {name: getattr(self, name) for name in ("X", "y", "ids", "is_test", "sites")}
+        return replace(
+            self,
+            **{k: v.iloc[rows].reset_index(drop=True) for k, v in parts.items() if v is not None},
+        )
+
+    def at_most(self, n_rows: int, rng: np.random.Generator) -> Dataset:
+        """A stratified sample, if there are more rows than that."""
+        if len(self.y) <= n_rows:
+            return self
+        return self.take(draw_split(self.labels, n_rows, rng)[0])
+
+    def split(self, rng: np.random.Generator) -> tuple[Rows, Rows]:
+        """Training rows and test rows, as the manifest prescribes."""
+        if self.is_test is not None:
+            return np.flatnonzero(~self.is_test), np.flatnonzero(self.is_test)
+        n_test = max(round(self.splitting.test_share * len(self.y)), 1)
+        strata = self.labels * self.splitting.stratified
+        return draw_split(strata, len(self.y) - n_test, rng)
+
+    def local_tables(self) -> dict[str, pd.DataFrame]:
+        """One table with its class column for each site; one in all without sites."""
+        frame = pd.concat([self.X, self.y], axis=1)
+        if self.sites is None:
+            return {self.name: frame}
+        return {str(site): rows for site, rows in frame.groupby(self.sites, sort=False)}
+
+
+def draw_split(strata: Rows, n_first: int, rng: np.random.Generator) -> tuple[Rows, Rows]:
+    """Split rows so that each stratum keeps its share, and has a row in the first part.
+
+    Unlike scikit-learn's stratified splits, this accepts a class of one.
+    """
+    position = np.empty(len(strata))
+    for stratum in np.unique(strata):
+        members = np.flatnonzero(strata == stratum)
+        place = rng.permutation(len(members))
+        position[members] = np.where(place == 0, -1, (place + 0.5) / len(members))
+    order = np.lexsort((rng.random(len(strata)), position))
+    return np.sort(order[:n_first]), np.sort(order[n_first:])
+
+
+def _check_classes(y: pd.Series) -> None:
+    classes = y.unique()
+    if not len(classes):
+        raise InputError(f"the class column {y.name!r} is empty")
+    numbers = [as_number(label) for label in classes[:1000]]
+    fractional = None not in numbers and any(number % 1 for number in numbers if number)
+    crowded = len(classes) > max(len(y) / 2, 10) or (None not in numbers and len(classes) > 50)
+    if crowded or (fractional and len(classes) > min(10, len(y) / 2)):
+        raise InputError(
+            f"the class column {y.name!r} looks continuous, with {len(classes)} values in "
+            f"{len(y)} rows ({listing(classes, 3)}); choose another column, or bin this one"
+        )

@@ -1,0 +1,190 @@
+"""The estimator over local tables."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import check_random_state
+
+from evifuse.dispersed._decision import Decision
+from evifuse.dispersed._dispersal import disperse
+from evifuse.dispersed._federation import Federation, Floats
+from evifuse.dispersed._site import Site
+from evifuse.errors import InputError, listing, unknown
+from evifuse.fusion import RULES, TEMPLATE_RULES, NetworkFuser, TrainedRule, fuse
+from evifuse.neighbors import GowerKNN
+from evifuse.tabular import (
+    Attribute,
+    MixedInputMixin,
+    Table,
+    encode_target,
+    held_out_scores,
+    matcher,
+)
+
+
+class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
+    """One model for each local table, and a fuser over their scores.
+
+    No object is linked across tables. A table abstains on an object for which it has no
+    evidence, and on a class that it has never seen.
+
+    Parameters
+    ----------
+    estimator : classifier, default GowerKNN()
+        Cloned for each table. Its ``class_scores`` are fused, else its probabilities.
+    fuser : name, function or classifier
+        A name from :mod:`evifuse.fusion` or "network"; a function from profiles (n, L, c)
+        to supports (n, c); or a classifier of flattened profiles. ``fit`` trains such a
+        classifier on held-out profiles; after ``fit_tables``, ``calibrate`` trains it.
+    n_tables, table_size : int
+        How ``fit`` disperses the columns; see :func:`disperse`.
+
+    Examples
+    --------
+    >>> a = pd.DataFrame({"fever": [37.0, 36.5, 39.0, 39.5], "class": ["ok", "ok", "flu", "flu"]})
+    >>> b = pd.DataFrame({"cough": ["no", "no", "yes", "yes"], "class": ["ok", "ok", "flu", "flu"]})
+    >>> model = DispersedClassifier().fit_tables([a, b], target="class")
+    >>> model.predict(pd.DataFrame({"fever": [39.2], "cough": ["yes"]})).tolist()
+    ['flu']
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        fuser: Any = "sum",
+        n_tables: int = 5,
+        table_size: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.fuser = fuser
+        self.n_tables = n_tables
+        self.table_size = table_size
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Disperse the columns of one table over ``n_tables`` local tables, and fit those."""
+        table = replace(self._fit_table(X), named=True)
+        classes, labels = encode_target(y, table)
+        self.seed_ = check_random_state(self.random_state).randint(2**31)
+        rng = np.random.default_rng(self.seed_)
+        columns = disperse(self.n_features_in_, self.n_tables, rng, self.table_size)
+        parts = [table.select(own) for own in columns]
+        parts = [part for part in parts if not np.isnan(part.values).all()] or parts
+        self._fit_sites({f"table_{i}": (part, classes[labels]) for i, part in enumerate(parts, 1)})
+        self.classes_ = classes
+        if (learner := self._learner()) is not None:
+            local = self._local_model()
+            held_out = [held_out_scores(local, t, labels, len(classes), self.seed_) for t in parts]
+            self.rule_ = TrainedRule(learner, np.stack(held_out, axis=1), labels, self.seed_)
+        return self
+
+    def fit_tables(
+        self, tables: Sequence[pd.DataFrame] | Mapping[str, pd.DataFrame], target: Hashable
+    ) -> Self:
+        """Fit on tables with their own rows, columns and classes, aligned by name.
+
+        Rows without a class are set aside. A mapping gives the tables names.
+        """
+        if not isinstance(tables, Mapping):
+            tables = {f"table_{i}": table for i, table in enumerate(tables, start=1)}
+        if not tables or not all(isinstance(table, pd.DataFrame) for table in tables.values()):
+            raise InputError("fit_tables takes a list or a mapping of DataFrames")
+        self.seed_ = check_random_state(self.random_state).randint(2**31)
+        self._fit_sites({name: labelled(name, table, target) for name, table in tables.items()})
+        names = dict.fromkeys(name for own in self.federation_.column_names for name in own)
+        self._fit_table(Table(tuple(map(Attribute, names)), np.empty((0, len(names)))))
+        self.classes_ = self.federation_.classes
+        return self
+
+    def calibrate(self, X: Any, y: Any) -> Self:
+        """Train the fuser on labelled objects that span the tables. A refit discards it."""
+        profiles = self.decision_profiles(X)
+        learner = self._learner() or NetworkFuser()
+        self.rule_ = TrainedRule(learner, profiles, self._labels(X, y), self.seed_)
+        return self
+
+    def decision_profiles(self, X: Any) -> Floats:
+        """Every table's scores, (n, L, c); NaN where a table abstains."""
+        query = self._query(X)
+        return self.federation_.profiles([site.score(query) for site in self.sites_])
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The supports over their sum, (n, c)."""
+        return self._decide(X).probabilities()
+
+    def predict_set(self, X: Any) -> NDArray[np.bool_]:
+        """The classes with the highest support, (n, c), ties included."""
+        return self._decide(X).sets()
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The class with the highest support; of tied ones, the most common."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def _local_model(self) -> Any:
+        return GowerKNN() if self.estimator is None else self.estimator
+
+    def _learner(self) -> Any:
+        """The fuser, if it is one that learns from labelled profiles."""
+        if self.fuser == "network":
+            return NetworkFuser()
+        return self.fuser if hasattr(self.fuser, "fit") else None
+
+    def _fit_sites(self, tables: Mapping[str, tuple[Table, Any]]) -> None:
+        names = [*RULES, *TEMPLATE_RULES, "network"]
+        if not (self.fuser in names or callable(self.fuser) or hasattr(self.fuser, "fit")):
+            raise unknown("fuser", self.fuser, names)
+        templates = isinstance(self.fuser, str) and self.fuser in TEMPLATE_RULES
+        self.sites_ = [
+            Site(str(name), table, y, self._local_model(), self.seed_, templates=templates)
+            for name, (table, y) in tables.items()
+        ]
+        self.federation_ = Federation([site.summary for site in self.sites_])
+        self.rule_ = self.fuser if self._learner() is None else None
+
+    def _query(self, X: Any) -> Table:
+        query = self._check_query(X, partial=True)
+        if query.named and self.schema_.named:
+            return query
+        renamed = zip(query.attributes, self.schema_.names, strict=True)
+        return Table(tuple(replace(column, name=name) for column, name in renamed), query.values)
+
+    def _labels(self, X: Any, y: Any) -> NDArray[np.intp]:
+        classes, labels = encode_target(y, Table.of(X))
+        positions = list(map(matcher(self.classes_.tolist()), classes.tolist()))
+        if None in positions:
+            strange = [c for c, found in zip(classes, positions, strict=True) if found is None]
+            raise InputError(f"no table has seen the classes {listing(strange)}")
+        return np.array(positions)[labels]
+
+    def _decide(self, X: Any) -> Decision:
+        profiles = self.decision_profiles(X)
+        if self.rule_ is None:
+            raise NotFittedError(
+                "this fuser learns from labelled objects that span the tables: call calibrate(X, y)"
+            )
+        supports = fuse(profiles, self.rule_, self.federation_.templates())
+        return Decision(self.federation_, profiles, supports)
+
+
+def labelled(name: str, frame: pd.DataFrame, target: Hashable) -> tuple[Table, pd.Series]:
+    """A local table's attributes and classes, without the rows that have no class."""
+    position = matcher(list(frame.columns))(target)
+    if position is None:
+        raise InputError(f"table {name!r}: {unknown('class column', target, frame.columns)}")
+    column = frame.columns[position]
+    frame = frame[frame[column].notna().to_numpy()]
+    try:
+        return Table.of(frame.drop(columns=column)), frame[column]
+    except InputError as error:
+        raise InputError(f"table {name!r}: {error}") from None

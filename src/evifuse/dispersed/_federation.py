@@ -1,0 +1,54 @@
+"""The tables side by side, known only through their summaries."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from evifuse.dispersed._summary import TableSummary
+from evifuse.errors import InputError
+from evifuse.tabular import unify
+
+Floats = NDArray[np.float64]
+
+
+class Federation:
+    """Aligns the tables' classes and columns, and lays their scores into one profile."""
+
+    def __init__(self, summaries: Sequence[TableSummary]) -> None:
+        self.summaries = list(summaries)
+        self.names = [summary.name for summary in summaries]
+        spelled = unify([summary.classes for summary in summaries])
+        distinct = list(dict.fromkeys(label for labels in spelled for label in labels))
+        if len(distinct) < 2:
+            raise InputError(f"there is one class only, {distinct[0]!r}; fusion needs two or more")
+        self.classes = pd.factorize(pd.Series(distinct).to_numpy(), sort=True)[1]
+        position = {label: j for j, label in enumerate(self.classes.tolist())}
+        self.class_positions = [[position[label] for label in labels] for labels in spelled]
+        self.counts = np.zeros((len(summaries), len(distinct)))
+        for i, summary in enumerate(summaries):
+            self.counts[i, self.class_positions[i]] = summary.class_counts
+        self.column_names = unify([[c.name for c in summary.columns] for summary in summaries])
+
+    @property
+    def prior(self) -> Floats:
+        return self.counts.sum(axis=0) / self.counts.sum()
+
+    def profiles(self, scores: Sequence[Floats]) -> Floats:
+        """(n, L, c), with NaN where a table never saw a class."""
+        profiles = np.full((len(scores[0]), *self.counts.shape), np.nan)
+        for i, (own, positions) in enumerate(zip(scores, self.class_positions, strict=True)):
+            profiles[:, i, positions] = own
+        return profiles
+
+    def templates(self) -> Floats | None:
+        """(c, L, c), if every table has learnt its rows of them."""
+        templates = np.full((len(self.classes), *self.counts.shape), np.nan)
+        for i, positions in enumerate(self.class_positions):
+            if self.summaries[i].templates is None:
+                return None
+            templates[:, i][np.ix_(positions, positions)] = self.summaries[i].templates
+        return templates

@@ -1,0 +1,1 @@
+"""Seeds, the task cache, workers, and the driver that runs the notebooks."""

@@ -1,0 +1,56 @@
+"""The rules by name."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evifuse.errors import InputError, unknown
+from evifuse.fusion._rules import Floats, borda_count, majority_vote, sum_rule
+from evifuse.fusion._templates import MEASURES, evidence_rule, templates_rule
+
+Rule = Callable[[Floats], ArrayLike]
+
+RULES: dict[str, Rule] = {"sum": sum_rule, "borda": borda_count, "vote": majority_vote}
+TEMPLATE_RULES: dict[str, Callable[[Floats, Floats], Floats]] = {
+    "templates": templates_rule,
+    "evidence": evidence_rule,
+    **{f"templates_{name}": partial(templates_rule, measure=name) for name in MEASURES[1:]},
+}
+
+
+def fuse(profiles: ArrayLike, rule: str | Rule, templates: Floats | None = None) -> Floats:
+    """Apply a named rule, or your own function, to profiles (n, L, c); returns (n, c).
+
+    A class on which every table abstains gets NaN, whatever the rule returns for it.
+    """
+    scores = np.array(profiles, dtype=np.float64)  # a copy: a user's rule may write to it
+    unscored = np.isnan(scores).all(axis=1)
+    if callable(rule):
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "All-NaN|Mean of empty slice")  # handled below
+            supports = np.asarray(rule(scores), dtype=np.float64)
+        name = getattr(rule, "__name__", rule)
+        if supports.shape != unscored.shape:
+            raise InputError(
+                f"the rule {name} returned the shape {supports.shape}, "
+                f"not (objects, classes) = {unscored.shape}"
+            )
+        if np.isnan(supports[~unscored]).any():
+            raise InputError(
+                f"the rule {name} returned NaN. NaN in a profile means that a table abstains: "
+                "skip it, for example with np.nanmean"
+            )
+    elif rule in RULES:
+        supports = np.asarray(RULES[rule](scores))
+    elif rule not in TEMPLATE_RULES:
+        raise unknown("fusion rule", rule, [*RULES, *TEMPLATE_RULES])
+    elif templates is None:
+        raise InputError(f"the rule {rule!r} needs templates; see learn_templates")
+    else:
+        supports = TEMPLATE_RULES[rule](scores, templates)
+    return np.where(unscored, np.nan, supports)

@@ -1,0 +1,27 @@
+"""Any classifier as a fusion rule."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evifuse.fusion._rules import Floats
+from evifuse.tabular import AnyClassifier, Table
+
+
+class TrainedRule:
+    """A classifier fitted on flattened profiles and class indices, callable like a rule."""
+
+    def __init__(
+        self, estimator: Any, profiles: Floats, labels: NDArray[np.intp], seed: int
+    ) -> None:
+        self.classifier = AnyClassifier(estimator, _flat(profiles), labels, profiles.shape[2], seed)
+
+    def __call__(self, profiles: Floats) -> Floats:
+        return np.nan_to_num(self.classifier.scores(_flat(profiles)))
+
+
+def _flat(profiles: Floats) -> Table:
+    return Table.of(profiles.reshape(len(profiles), -1))

@@ -1,0 +1,131 @@
+"""Compiled loops over a reference table stored as blocks of shape (columns, BLOCK).
+
+Values are scaled so that a column of weight w adds max(w - |x - y|, 0) to a similarity,
+whatever its type; a NaN adds 0. Helpers stay in this file, because Numba's cache does not
+notice a change in another one.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+BLOCK = 256
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+
+
+@njit(inline="always")
+def _agreement(x: float, y: float, weight: float) -> float:
+    agreement = weight - abs(x - y)
+    return agreement if agreement > 0.0 else 0.0
+
+
+@njit(inline="always")
+def _block_similarities(
+    query: Floats,
+    block: Floats,
+    held: Floats,
+    weights: Floats,
+    complete: bool,
+    prior: float,
+    no_overlap: float,
+    similarity: Floats,
+    shared: Floats,
+) -> None:
+    """One query against one block. ``held`` is the weight of each row's present cells."""
+    for i in range(BLOCK):
+        similarity[i] = 0.0
+    # Four columns a pass (the table is padded to that) keep the running sum in a register.
+    for j in range(0, len(weights), 4):
+        a, b, c, d = query[j], query[j + 1], query[j + 2], query[j + 3]
+        wa, wb, wc, wd = weights[j], weights[j + 1], weights[j + 2], weights[j + 3]
+        for i in range(BLOCK):
+            similarity[i] += (
+                _agreement(a, block[j, i], wa) + _agreement(b, block[j + 1, i], wb)
+            ) + (_agreement(c, block[j + 2, i], wc) + _agreement(d, block[j + 3, i], wd))
+    asked = 0.0
+    for j in range(len(weights)):
+        asked += weights[j] if query[j] == query[j] else 0.0
+    if complete and asked > 0.0:
+        for i in range(BLOCK):
+            similarity[i] /= asked
+        return
+    for i in range(BLOCK):
+        shared[i] = held[i]
+    for j in range(len(weights)):
+        weight = weights[j]
+        if weight > 0.0 and query[j] != query[j]:
+            for i in range(BLOCK):
+                shared[i] -= weight if block[j, i] == block[j, i] else 0.0
+    asked = query[len(weights)] if prior == prior else 0.0
+    prior = prior if prior == prior else 0.0
+    for i in range(BLOCK):
+        unknown = asked - shared[i] if asked > shared[i] else 0.0
+        value = (similarity[i] + unknown * prior) / (shared[i] + unknown)
+        similarity[i] = value if shared[i] > 1e-9 else no_overlap
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def fill_distances(
+    queries: Floats, blocks: Floats, held: Floats, weights: Floats, complete: bool, out: Floats
+) -> None:
+    """Write 1 - similarity for every query and reference row; NaN without overlap."""
+    similarity, shared = np.empty(BLOCK), np.empty(BLOCK)
+    for b in range(len(blocks)):
+        block, block_held = blocks[b], held[b]
+        start = b * BLOCK
+        for q in range(len(queries)):
+            _block_similarities(
+                queries[q], block, block_held, weights, complete, np.nan, np.nan, similarity, shared
+            )
+            target = out[q, start : start + BLOCK]
+            for i in range(len(target)):
+                target[i] = 0.0 if similarity[i] > 1.0 else 1.0 - similarity[i]
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def keep_best(
+    queries: Floats,
+    blocks: Floats,
+    held: Floats,
+    weights: Floats,
+    complete: bool,
+    prior: float,
+    bounds: Ints,
+    best: Floats,
+) -> None:
+    """Merge each class's highest similarities into ``best`` (queries, classes, k), ascending.
+
+    The reference rows are sorted by class, and class c spans ``bounds[c]:bounds[c + 1]``.
+    """
+    similarity, shared = np.empty(BLOCK), np.empty(BLOCK)
+    k = best.shape[2]
+    for b in range(len(blocks)):
+        block, block_held = blocks[b], held[b]
+        start = b * BLOCK
+        first = np.searchsorted(bounds, start, side="right") - 1
+        last = min(np.searchsorted(bounds, start + BLOCK), len(bounds) - 1)
+        for q in range(len(queries)):
+            _block_similarities(
+                queries[q], block, block_held, weights, complete, prior, 0.0, similarity, shared
+            )
+            for c in range(first, last):
+                low = np.uintp(max(bounds[c] - start, 0))
+                high = np.uintp(min(bounds[c + 1] - start, BLOCK))
+                floor = best[q, c, 0]
+                better = 0
+                for i in range(low, high):  # vectorised, and mostly finds nothing
+                    better += similarity[i] > floor
+                if better == 0:
+                    continue
+                for i in range(low, high):
+                    value = similarity[i]
+                    if value > floor:
+                        slot = 0
+                        while slot + 1 < k and best[q, c, slot + 1] < value:
+                            best[q, c, slot] = best[q, c, slot + 1]
+                            slot += 1
+                        best[q, c, slot] = value
+                        floor = best[q, c, 0]

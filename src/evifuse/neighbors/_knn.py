@@ -1,0 +1,76 @@
+"""The modified k-nearest neighbours of Przybyła-Kasperek and Marfo (2021)."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_scalar
+
+from evifuse.neighbors._gower import GowerReference, Missing, Weights
+from evifuse.tabular import MixedInputMixin, encode_target
+
+
+class GowerKNN(MixedInputMixin, ClassifierMixin, BaseEstimator):
+    """Score each class by the mean Gower similarity to its k most similar objects.
+
+    Time grows with queries × rows × columns; no queries × rows matrix is ever held.
+
+    Parameters
+    ----------
+    n_neighbors : int
+        k, capped at each class's size.
+    missing : {"shrink", "skip", "category"}
+        "skip" is Gower's rule, under which a nearly empty training row is everyone's
+        neighbour. "shrink" counts what a training row lacks at the table's mean
+        similarity; on complete rows it is Gower's. "category" treats missing as a value.
+    weights, asymmetric
+        As in :func:`gower_distances`.
+
+    Examples
+    --------
+    >>> model = GowerKNN(n_neighbors=1).fit([[0], [4], [10]], ["a", "a", "b"])
+    >>> model.class_scores([[5]])
+    array([[0.9, 0.5]])
+    """
+
+    def __init__(
+        self,
+        n_neighbors: int = 5,
+        *,
+        missing: Missing = "shrink",
+        weights: Weights = None,
+        asymmetric: Sequence[Hashable] = (),
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.missing = missing
+        self.weights = weights
+        self.asymmetric = asymmetric
+
+    def fit(self, X: Any, y: Any) -> Self:
+        check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=1)
+        table = self._fit_table(X)
+        self.classes_, labels = encode_target(y, table)
+        by_class = table.take(np.argsort(labels, kind="stable"))
+        self.reference_ = GowerReference(by_class, self.weights, self.asymmetric, self.missing)
+        self.bounds_ = np.concatenate([[0], np.cumsum(np.bincount(labels))])
+        return self
+
+    def class_scores(self, X: Any) -> NDArray[np.float64]:
+        """The paper's μ, of shape (n, c): in [0, 1] and not normalised."""
+        table = self._query_table(X)
+        return self.reference_.mean_of_best(table, self.bounds_, self.n_neighbors)
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """The scores over their sum; the class shares for an object that resembles nothing."""
+        scores = self.class_scores(X)
+        scores[~scores.any(axis=1)] = np.diff(self.bounds_)
+        return scores / scores.sum(axis=1, keepdims=True)
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]

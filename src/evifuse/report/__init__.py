@@ -1,0 +1,1 @@
+"""Tables, figures and verdicts. Nothing here computes a result or changes a cached one."""

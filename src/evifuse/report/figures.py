@@ -1,0 +1,116 @@
+"""The kinds of figure that the notebooks share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from evifuse.report.style import BLACK, colour, new_figure
+from evifuse.stats import compare
+
+
+def panels(
+    titles: Sequence[str], height: float = 3.0, *, share: bool = True, across: int = 4
+) -> tuple[Figure, list[Axes]]:
+    """A row of titled axes, wrapped after ``across``."""
+    n_rows = -(-len(titles) // across)
+    figure = new_figure(7.4 if len(titles) > 1 else 6.0, height * n_rows)
+    grid = figure.subplots(n_rows, min(len(titles), across), sharey=share, squeeze=False).ravel()
+    for spare in grid[len(titles) :]:
+        spare.remove()
+    for axes, title in zip(grid, titles, strict=False):
+        axes.set_title(title)
+        axes.grid(axis="y")
+    return figure, list(grid[: len(titles)])
+
+
+def legend_below(figure: Figure, columns: int = 6) -> None:
+    entries = {
+        str(a.get_label()): a for axes in figure.axes for a in axes.get_children() if a.get_gid()
+    }
+    # Matplotlib would drop a label that starts with an underscore.
+    labels = [f"\u200b{label}" for label in entries]
+    figure.legend(list(entries.values()), labels, loc="outside lower center", ncols=columns)
+
+
+def box_plots(
+    sources: Mapping[str, pd.DataFrame],
+    xlabel: str,
+    ylabel: str,
+    paint: Callable[[Any], str] = colour,
+) -> Figure:
+    """One panel for each source: a box for each column, with its cases as dots."""
+    sources = {title: table for title, table in sources.items() if table.notna().any(axis=None)}
+    figure, axes_list = panels(list(sources), 3.4, across=3)
+    for axes, table in zip(axes_list, sources.values(), strict=True):
+        for position, (method, column) in enumerate(table.items()):
+            values = column.dropna().to_numpy()
+            axes.boxplot(
+                values,
+                positions=[position],
+                widths=0.6,
+                showfliers=False,
+                patch_artist=True,
+                boxprops={"facecolor": (paint(method), 0.55), "linewidth": 0.8},
+                medianprops={"color": BLACK},
+            )
+            offsets = np.linspace(-0.18, 0.18, len(values))
+            axes.plot(
+                position + offsets, values, ".", color=BLACK, markersize=2.5, alpha=0.6, zorder=3
+            )
+        labels = [f"{m:g}" if isinstance(m, float) else str(m) for m in table.columns]
+        slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+        axes.set_xticks(range(len(labels)), labels, **(slant if max(map(len, labels)) > 5 else {}))
+        axes.set_xlabel(xlabel)
+    axes_list[0].set_ylabel(ylabel)
+    return figure
+
+
+def curves(
+    tidy: pd.DataFrame,
+    x: str,
+    y: str,
+    *,
+    xlabel: str,
+    ylabel: str,
+    by: str = "dataset",
+    line: str = "method",
+    share: bool = False,
+) -> Figure:
+    """A panel for each ``by``, a line for each method; ``low`` and ``high`` give a band."""
+    groups = dict(list(tidy.groupby(by, sort=False)))
+    figure, axes_list = panels([str(title) for title in groups], share=share)
+    for axes, group in zip(axes_list, groups.values(), strict=True):
+        for marker, (method, rows) in enumerate(group.groupby(line, sort=False)):
+            shape = "os^vDPX*<>"[marker % 10]
+            axes.plot(
+                rows[x], rows[y], marker=shape, color=colour(method), label=method, gid="entry"
+            )
+            if "low" in rows:
+                axes.fill_between(
+                    rows[x], rows["low"], rows["high"], color=colour(method), alpha=0.15, lw=0
+                )
+        ticks = group[x].unique()
+        axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
+        axes.set_xlabel(xlabel or str(axes.get_title()))
+    axes_list[0].set_ylabel(ylabel)
+    legend_below(figure)
+    return figure
+
+
+def critical_difference(errors: pd.DataFrame) -> Figure:
+    """Mean ranks; a bar joins methods that Holm-corrected Wilcoxon tests cannot tell apart."""
+    from scikit_posthocs import critical_difference_diagram
+
+    result = compare(errors)
+    figure = new_figure(7.0, 1.3 + 0.2 * len(result.ranks))
+    axes = figure.subplots()
+    palette = {method: colour(method) for method in errors.columns}
+    critical_difference_diagram(result.ranks, result.holm, ax=axes, color_palette=palette)
+    axes.set_title("mean rank (1 is best)", fontsize=9)
+    return figure

@@ -1,0 +1,110 @@
+"""A notebook's run: its validated parameters, its workers, and the files that it writes."""
+
+from __future__ import annotations
+
+import io
+import os
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+from matplotlib.figure import Figure
+from pydantic import PositiveInt
+
+from evifuse.execution.parameters import Parameters, notebook_values
+from evifuse.execution.progress import OUTPUT_FOLDER
+from evifuse.execution.runner import Runner
+from evifuse.report.claims import Claim
+from evifuse.report.output import Picture, Shown, in_words, say
+from evifuse.report.tables import View, plain, to_csv
+from evifuse.workspace import run_folder, write_atomically
+
+Grid = TypeVar("Grid", bound=Parameters)
+
+
+class _Workers(Parameters):
+    jobs: PositiveInt | None = None
+
+
+@dataclass(frozen=True)
+class Run:
+    """Writes ``results/<group>/NAME.csv|tex`` and ``figures/<group>/NAME.png|pdf``."""
+
+    name: str
+    grid: Parameters
+    runner: Runner
+    folder: Path
+
+    def _repr_html_(self) -> str:
+        return self._setting()._repr_html_()
+
+    def __repr__(self) -> str:
+        return self._setting().text
+
+    def table(self, name: str, tidy: pd.DataFrame, caption: str, view: View | None = None) -> Shown:
+        """Save the tidy rows as CSV and their view as LaTeX, and show the view."""
+        view = view or plain(tidy)
+        caption = self._labelled(caption)
+        write_atomically(self._path("results", name, "csv"), to_csv(tidy))
+        comment = " ".join(caption.split())
+        write_atomically(self._path("results", name, "tex"), f"% {comment}\n{view.latex()}")
+        return view.html(caption)
+
+    def figure(self, name: str, figure: Figure, caption: str) -> Picture:
+        """Save a figure as PNG and PDF, without dates or versions, and show it."""
+        if self.grid.quick:
+            figure.suptitle("Quick run on a reduced grid", fontsize=8, x=0.99, ha="right")
+        for kind, blank in (
+            ("pdf", ["CreationDate", "Creator", "Producer"]),
+            ("png", ["Software"]),
+        ):
+            content = io.BytesIO()
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Glyph .* missing")
+                figure.savefig(content, format=kind, metadata=dict.fromkeys(blank))
+            write_atomically(self._path("figures", name, kind), content.getvalue())
+        return Picture(content.getvalue(), caption)
+
+    def verdicts(self, judge: Callable[[], list[Claim]]) -> Shown:
+        """Judge the claims, but only under the parameters that they were made for."""
+        name = f"{Path(self.name).name}_claims"
+        if self.grid.departures():
+            for kind in ("csv", "tex"):
+                self._path("results", name, kind).unlink(missing_ok=True)
+            return say("No verdict: these are not the default parameters.")
+        claims = pd.DataFrame(map(asdict, judge()))
+        bold = pd.DataFrame({column: column == "verdict" for column in claims}, claims.index)
+        return self.table(name, claims, "Verdicts", View(claims, bold))
+
+    def _path(self, top: str, name: str, kind: str) -> Path:
+        return self.folder / top / Path(self.name).parent / f"{name}.{kind}"
+
+    def _labelled(self, caption: str) -> str:
+        return f"{caption} (quick run, reduced grid)" if self.grid.quick else caption
+
+    def _setting(self) -> Shown:
+        departures = self.grid.departures()
+        if not departures:
+            return say(f"Default parameters, seed {self.grid.seed}.")
+        kind = "Quick run on a reduced grid" if departures.pop("quick", 0) else "Changed parameters"
+        changed = "; ".join(
+            f"{name} = {in_words(value) if isinstance(value, tuple) else value}"
+            for name, value in departures.items()
+        )
+        return say(f"{kind}, seed {self.grid.seed}. {changed}")
+
+
+def start(name: str, model: type[Grid], namespace: Mapping[str, Any]) -> tuple[Run, Grid]:
+    """Validate a notebook's parameters, which stand in ``namespace``, and begin its run."""
+    values = notebook_values(namespace, [*model.model_fields, *_Workers.model_fields])
+    placement = {
+        key: values.pop(key, None) or os.environ.get(f"EVIFUSE_{key.upper()}") or None
+        for key in _Workers.model_fields.keys() - Parameters.model_fields.keys()
+    }
+    grid, workers = model.of(values), _Workers.of(placement)
+    asked = grid.departures() | ({"seed": grid.seed} if grid.seed else {})
+    folder = Path(os.environ.get(OUTPUT_FOLDER) or run_folder([name], asked))
+    return Run(name, grid, Runner(workers.jobs), folder), grid

@@ -1,0 +1,53 @@
+"""Tests of significance as tables and sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from evifuse.report.output import Shown, p_value, say
+from evifuse.report.run import Run
+from evifuse.report.tables import View
+from evifuse.stats import compare
+
+
+def tests_table(run: Run, name: str, sources: Mapping[str, pd.DataFrame]) -> Shown:
+    """Friedman's and Wilcoxon's tests on each source's cases × methods table.
+
+    The first source is ours; another one is shown only if it covers the same cells.
+    """
+    ours = next(iter(sources.values()))
+    if ours.shape[1] < 2 or len(ours) < 2:
+        return say("No tests: they need at least two methods and two cases.")
+    rows = []
+    for source, errors in sources.items():
+        errors = errors.reindex_like(ours)
+        if errors.isna().any(axis=None):
+            continue
+        result = compare(errors)
+        statistic, p = result.friedman
+        rows.append((source, "Friedman", "all", "", statistic, p, p))
+        rows += [
+            (source, "Wilcoxon", _text(a), _text(b), None, result.wilcoxon[a][b], result.holm[a][b])
+            for a, b in result.significant(level=2)
+        ]
+    tidy = pd.DataFrame(
+        rows, columns=["source", "test", "first", "second", "statistic", "p", "holm"]
+    )
+    pairs = tidy.assign(pair=(tidy["first"] + " – " + tidy["second"]).str.removesuffix(" – "))
+    p = pd.concat(
+        {
+            source: part.set_index(["test", "pair"])[["p", "holm"]]
+            for source, part in pairs.groupby("source", sort=False)
+        },
+        axis=1,
+    ).rename(columns={"holm": "Holm"})
+    caption = (
+        f"p-values over {len(ours)} cases, uncorrected and with Holm's correction; bold below 0.05"
+    )
+    return run.table(name, tidy, caption, View(p.map(p_value), p < 0.05))
+
+
+def _text(method: object) -> str:
+    return f"{method:g}" if isinstance(method, float) else str(method)

@@ -1,0 +1,95 @@
+"""Friedman's and Wilcoxon's tests, for methods measured on independent cases."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
+
+from evifuse.errors import InputError
+
+_DECIMALS = 12  # 0.3 - 0.1 and 0.4 - 0.2 must tie, or ranks depend on rounding
+_EXACT_BELOW = 15
+
+
+class TestResult(NamedTuple):
+    statistic: float
+    pvalue: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Friedman's test, mean ranks (1 is best), and pairwise p-values as square tables."""
+
+    friedman: TestResult
+    ranks: pd.Series
+    wilcoxon: pd.DataFrame
+    holm: pd.DataFrame
+    n_cases: int
+
+    def significant(self, level: float = 0.05, *, corrected: bool = False) -> list[tuple[Any, Any]]:
+        """The pairs of methods that differ."""
+        p = self.holm if corrected else self.wilcoxon
+        return [(a, b) for a, b in combinations(p.columns, 2) if p.loc[a, b] < level]
+
+
+def compare(errors: pd.DataFrame) -> Comparison:
+    """Compare methods (columns) over cases (rows); lower is better.
+
+    Wilcoxon's test is two-sided and drops zero differences. It is exact below 15 cases, and
+    otherwise asymptotic without a continuity correction. Resplits of one data set are not
+    independent cases.
+
+    >>> errors = pd.DataFrame({"a": range(8), "b": range(1, 9), "c": range(2, 10)})
+    >>> compare(errors).ranks.tolist()
+    [1.0, 2.0, 3.0]
+    """
+    errors = checked(errors)
+    ranks = errors.round(_DECIMALS).rank(axis=1)
+    n, k = ranks.shape
+    centred = ranks.to_numpy() - (k + 1) / 2
+    # Friedman's statistic with the tie correction, in a form that also holds for two methods.
+    variance = (centred**2).sum()
+    statistic = (k - 1) * (centred.sum(axis=0) ** 2).sum() / variance if variance else 0.0
+    friedman = TestResult(float(statistic), float(stats.chi2.sf(statistic, k - 1)))
+    return Comparison(friedman, ranks.mean(), *pairwise(errors, _wilcoxon), n)
+
+
+def checked(errors: pd.DataFrame) -> pd.DataFrame:
+    errors = pd.DataFrame(errors).astype(float)
+    if min(errors.shape) < 1 or errors.shape[1] < 2 or not np.isfinite(errors.to_numpy()).all():
+        raise InputError("a comparison needs at least two methods, each with a value in every case")
+    return errors
+
+
+def pairwise(
+    errors: pd.DataFrame, test: Callable[[NDArray[np.float64]], float]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Each pair's p-value from its differences: uncorrected, and with Holm's correction."""
+    values = errors.to_numpy()
+    first, second = np.triu_indices(values.shape[1], 1)
+    differences = (values[:, first] - values[:, second]).round(_DECIMALS).T
+    raw = np.array([test(pair) if pair.any() else 1.0 for pair in differences])
+    tables = np.ones((2, values.shape[1], values.shape[1]))
+    tables[:, first, second] = tables[:, second, first] = raw, multipletests(raw, method="holm")[1]
+    plain, corrected = (pd.DataFrame(p, errors.columns, errors.columns) for p in tables)
+    return plain, corrected
+
+
+def _wilcoxon(differences: NDArray[np.float64]) -> float:
+    method = "exact" if len(differences) < _EXACT_BELOW else "asymptotic"
+    result = stats.wilcoxon(
+        differences[differences != 0],
+        zero_method="wilcox",
+        correction=False,
+        alternative="two-sided",
+        method=method,
+    )
+    return float(result.pvalue)

@@ -1,0 +1,1 @@
+"""The experiments: parameters in, a tidy DataFrame out."""

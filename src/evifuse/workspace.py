@@ -1,0 +1,52 @@
+"""Where the compendium's own files are, where a user's go, and how to write them safely."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import uuid
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+_PACKAGED = Path(__file__).resolve().parent / "_compendium"
+
+COMPENDIUM = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).resolve().parents[2]
+"""The folder that holds ``notebooks``, ``data`` and ``results``."""
+
+IS_CHECKOUT = COMPENDIUM != _PACKAGED
+
+
+def workspace() -> Path:
+    """The folder for runs, the cache and added data sets; never inside site-packages."""
+    if chosen := os.environ.get("EVIFUSE_WORKSPACE"):
+        return Path(chosen).resolve()
+    return COMPENDIUM if IS_CHECKOUT else Path.cwd()
+
+
+def cache_folder() -> Path:
+    """The folder for finished tasks and downloads."""
+    return Path(os.environ.get("EVIFUSE_CACHE") or workspace() / ".cache" / "evifuse").resolve()
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    """Replace a file in one step, so that a crash leaves the old content or the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+        partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def run_folder(notebooks: Sequence[str], parameters: Mapping[str, object]) -> Path:
+    """The default output folder of a run, named after what was asked for."""
+    words = [*notebooks, *(k if v is True else f"{k}={v}" for k, v in sorted(parameters.items()))]
+    asked = "+".join(words).replace("/", "-") or "default"
+    name = re.sub(r"[^\w=+,.-]+", "_", asked)[:80]
+    if name != asked:
+        name += "-" + hashlib.sha256(asked.encode()).hexdigest()[:8]
+    return workspace() / "runs" / name
