@@ -109,7 +109,7 @@ def _bare(cells: pd.Series) -> pd.Series:
 
 
 def _respelled(cells: pd.Series, decimal: Decimal | None) -> pd.Series:
-    fits = {mark: is_number(cells, mark) | cells.isna() for mark in (".", ",")}  # type: ignore[arg-type]
+    fits = {mark: is_number(cells, mark) | cells.isna() for mark in (".", ",")}
     usable = [mark for mark in fits if fits[mark].all()]
     if not usable:
         unread = ~(fits["."] | fits[","])

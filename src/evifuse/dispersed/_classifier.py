@@ -56,6 +56,8 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
     ['flu']
     """
 
+    rule_: Any
+
     def __init__(
         self,
         estimator: Any = None,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -59,6 +60,8 @@ class Runner:
 
     def _finished(self, calls: Sequence[tuple[Any, str, Task]]) -> Iterator[tuple[str, Any]]:
         jobs = (self.jobs or cpu_count()) if len(calls) > 1 else 1
+        # loky replaces a worker whose memory has grown, as JAX's does; that needs no warning.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
         with parallel_config(
             "loky", inner_max_num_threads=1, initializer=_follow_parent, initargs=(os.getpid(),)
         ):

@@ -24,7 +24,7 @@ if keras.backend.backend() != "jax":
     raise InputError("the network needs Keras on JAX: set KERAS_BACKEND=jax before importing Keras")
 
 Weights = list[NDArray[np.float32]]
-Shape = tuple[int, int, int]
+Shape = tuple[int, ...]
 
 LOSSES = {
     "softmax": keras.losses.categorical_crossentropy,

@@ -113,10 +113,12 @@ def keep_best(
             )
             for c in range(first, last):
                 low = np.uintp(max(bounds[c] - start, 0))
-                high = np.uintp(min(bounds[c + 1] - start, BLOCK))
+                high = np.uintp(
+                    np.minimum(bounds[c + 1] - start, BLOCK)
+                )  # unsigned: no wrap-around check
                 floor = best[q, c, 0]
-                better = 0
-                for i in range(low, high):  # vectorised, and mostly finds nothing
+                better = 0  # this count is vectorised, and mostly finds nothing
+                for i in range(low, high):
                     better += similarity[i] > floor
                 if better == 0:
                     continue

@@ -20,7 +20,7 @@ def tests_table(run: Run, name: str, sources: Mapping[str, pd.DataFrame]) -> Sho
     ours = next(iter(sources.values()))
     if ours.shape[1] < 2 or len(ours) < 2:
         return say("No tests: they need at least two methods and two cases.")
-    rows = []
+    rows: list[tuple[object, ...]] = []
     for source, errors in sources.items():
         errors = errors.reindex_like(ours)
         if errors.isna().any(axis=None):

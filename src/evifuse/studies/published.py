@@ -6,6 +6,8 @@ import pandas as pd
 
 from evifuse.workspace import COMPENDIUM
 
+_KEYS = ("dataset", "n_tables", "hidden_ratio", "method", "classifier", "clusterer")
+
 DISPERSED_ERRATA = pd.DataFrame(
     [
         ("vehicle", 3, 4.75, 0.280, "repeats Soybean's cell; the column mean implies this"),
@@ -36,6 +38,6 @@ def mended_table_2() -> pd.DataFrame:
 
 def beside(ours: pd.DataFrame, theirs: pd.DataFrame, values: list[str]) -> pd.DataFrame:
     """Our rows, with a ``printed_…`` column for each value; NaN where nothing is printed."""
-    keys = [column for column in theirs if column in ours and column not in values]
+    keys = [column for column in _KEYS if column in ours and column in theirs]
     named = theirs[keys + values].rename(columns={value: f"printed_{value}" for value in values})
     return ours.merge(named, on=keys, how="left")

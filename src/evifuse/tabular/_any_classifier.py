@@ -35,14 +35,15 @@ class AnyClassifier:
             k for k, v in model.get_params().items() if k.endswith("random_state") and v is None
         ]
         model.set_params(**dict.fromkeys(unset, seed))
-        first = model
-        while isinstance(first, Pipeline):
-            first = first[0]
+        steps = _steps(model)
+        first = steps[0]
         accepts = get_tags(first).input_tags
         self.takes_tables = isinstance(first, MixedInputMixin)
         self.encoder = None
         if not (isinstance(first, ColumnTransformer) or accepts.categorical or accepts.string):
-            self.encoder = NumericEncoder(impute=not accepts.allow_nan).fit(table)
+            imputes = any("Imputer" in type(step).__name__ for step in steps)
+            takes_gaps = imputes or all(get_tags(step).input_tags.allow_nan for step in steps)
+            self.encoder = NumericEncoder(impute=not takes_gaps).fit(table)
         self.model = model.fit(self._input(table), np.searchsorted(self.seen, labels))
 
     def predict(self, table: Table) -> NDArray[np.intp]:
@@ -62,6 +63,12 @@ class AnyClassifier:
         if self.encoder is not None:
             return self.encoder.transform(table)
         return table if self.takes_tables else table.to_frame()
+
+
+def _steps(model: Any) -> list[Any]:
+    if not isinstance(model, Pipeline):
+        return [model] if hasattr(model, "fit") else []
+    return [inner for _, step in model.steps for inner in _steps(step)]
 
 
 def stratified_folds(

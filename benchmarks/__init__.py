@@ -1,0 +1,1 @@
+"""Timings beside the fastest peers. Run them with ``python -m benchmarks``."""

@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# ./run_all.sh [ARGS]   run `evifuse reproduce ARGS`
+# ./run_all.sh test     run the linter, the type checker and the tests
+# Both first build .venv from the lock, unless the active environment already matches it.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+
+suitable() { "$1" "$root/scripts/check_environment.py" >/dev/null 2>&1; }
+
+find_python() {
+  for candidate in "${PYTHON:-python3}" python3.13 python3.12 python3.11 python; do
+    if "$candidate" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' 2>/dev/null
+    then
+      echo "$candidate"
+      return
+    fi
+  done
+  echo "error: evifuse needs Python 3.11 to 3.13; name one in PYTHON" >&2
+  return 1
+}
+
+python=python
+if ! suitable "$python"; then
+  python="$root/.venv/bin/python"
+  if ! suitable "$python"; then
+    echo "Installing the locked versions into .venv; this happens once." >&2
+    if ! "$python" -m pip --version >/dev/null 2>&1; then
+      base=$(find_python)
+      "$base" -m venv "$root/.venv"
+    fi
+    "$python" -m pip install --quiet --no-deps -r "$root/requirements.lock"
+    "$python" -m pip install --quiet --no-deps --editable "$root"
+  fi
+  export PATH="$root/.venv/bin:$PATH"
+fi
+
+case "${1:-}" in
+  test)
+    shift
+    cd "$root"
+    "$python" -m ruff check .
+    "$python" -m ruff format --check .
+    lint-imports --no-logo
+    "$python" -m mypy
+    exec "$python" -m pytest -n 2 --dist worksteal "$@"
+    ;;
+  *) exec "$python" -m evifuse reproduce "$@" ;;
+esac

@@ -1,0 +1,42 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def oracle():
+    return lambda name: json.loads((Path(__file__).parent / "oracles" / f"{name}.json").read_text())
+
+
+@pytest.fixture(autouse=True)
+def workspace(tmp_path, monkeypatch):
+    """Each test has its own workspace, cache and current folder."""
+    monkeypatch.setenv("EVIFUSE_WORKSPACE", str(tmp_path))
+    monkeypatch.delenv("EVIFUSE_CACHE", raising=False)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def run_module():
+    """Run `python -m MODULE …` as a user would."""
+
+    def run(*arguments, ok=True, **environment):
+        done = subprocess.run(
+            [sys.executable, "-m", *map(str, arguments)],
+            capture_output=True,
+            text=True,
+            env=os.environ | environment,
+        )
+        assert (done.returncode == 0) == ok, done.stderr
+        return done
+
+    return run

@@ -1,0 +1,27 @@
+"""The figures that the README and the docs rest on."""
+
+import pandas as pd
+import pytest
+
+from evifuse.studies.published import printed
+from evifuse.workspace import COMPENDIUM
+
+
+def result(name):
+    return pd.read_csv(COMPENDIUM / "results" / f"{name}.csv")
+
+
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
+def test_dispersed_tables_have_the_printed_rows(number):
+    theirs, ours = printed("dispersed", number), result(f"dispersed/table_{number}")
+    keys = [name for name in ("dataset", "n_tables", "hidden_ratio", "method") if name in theirs]
+    assert set(theirs) <= set(ours)
+    assert len(ours.merge(theirs, on=keys)) == len(theirs) == len(ours)
+
+
+def test_the_full_grid_reaches_the_printed_level():
+    assert result("dispersed/table_2")["n_networks"].sum() == 4200
+    network = result("dispersed/table_4").query("method == 'network'")
+    assert network["e_one"].mean() == pytest.approx(0.160, abs=0.04)
+    vehicle = result("dispersed/table_3_means").query("dataset == 'vehicle'")
+    assert vehicle["e_one"].tolist() == pytest.approx(vehicle["printed_e_one"].tolist(), abs=0.05)

@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from evifuse.fusion import NetworkFuser
+from evifuse.fusion.network import epochs, initial_weights
+
+
+@pytest.mark.parametrize(("output", "n_networks"), [("softmax", 1), ("softmax", 3), ("sigmoid", 2)])
+def test_fast_trainer_reaches_the_weights_of_keras_fit(output, n_networks):
+    from evifuse.fusion import _keras
+
+    rng = np.random.default_rng(0)
+    X, Y = rng.random((45, 6), dtype="f"), np.eye(3, dtype="f")[rng.integers(3, size=45)]
+    starts = [initial_weights((6, 9, 3), rng) for _ in range(n_networks)]
+    batches = np.stack([epochs(np.arange(45), 60, 32, rng) for _ in starts])
+    trained, _ = _keras.train(starts, np.stack([X] * n_networks), Y, batches, "relu", output)
+
+    model = _keras.build_model((6, 9, 3), "relu", output)
+    model.set_weights(starts[-1])
+    model.compile(optimizer="adam", loss=_keras.LOSSES[output])
+    for first in range(0, 60, 2):
+        rows = batches[-1, first : first + 2].ravel()[:45]
+        model.fit(X[rows], Y[rows], batch_size=32, shuffle=False, verbose=0)
+    for ours, theirs, start in zip(trained[-1], model.get_weights(), starts[-1], strict=True):
+        assert_allclose(ours, theirs, atol=2e-6)
+        assert abs(ours - start).max() > 1e-3
+
+
+def test_held_out_rows_do_not_train_their_own_network():
+    rng = np.random.default_rng(0)
+    X, labels, folds = rng.random((30, 4)), rng.integers(2, size=30), np.arange(30)[None] % 3
+    fuser = NetworkFuser(n_updates=50, random_state=0)
+    before = fuser.cross_val_scores(X, labels, 3, folds)[0]
+    after = fuser.cross_val_scores(X, np.where(folds[0] == 0, 2, labels), 3, folds)[0]
+    assert_array_equal(before[folds[0] == 0], after[folds[0] == 0])
+    assert not np.allclose(before[folds[0] == 1], after[folds[0] == 1])
