@@ -7,7 +7,7 @@ import importlib
 import re
 from pathlib import Path
 
-PARTS = ("network",)
+PARTS = ("peers", "network")
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 
 

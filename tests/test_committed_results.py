@@ -25,3 +25,10 @@ def test_the_full_grid_reaches_the_printed_level():
     assert network["e_one"].mean() == pytest.approx(0.160, abs=0.04)
     vehicle = result("dispersed/table_3_means").query("dataset == 'vehicle'")
     assert vehicle["e_one"].tolist() == pytest.approx(vehicle["printed_e_one"].tolist(), abs=0.05)
+
+
+def test_the_unfused_knn_is_near_the_printed_one():
+    table = result("credal/table_2")
+    assert len(table.merge(printed("credal", 2), on=["dataset", "classifier", "clusterer"])) == 196
+    knn = table.query("classifier == 'knn' and clusterer == 'none'")
+    assert knn["accuracy"].tolist() == pytest.approx(knn["printed_accuracy"].tolist(), abs=5)

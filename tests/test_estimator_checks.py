@@ -1,7 +1,10 @@
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from evifuse.cluster import FuzzyCMeans
+from evifuse.credal import CredalFusion
 from evifuse.dispersed import DispersedClassifier
+from evifuse.evidential import EvidentialKNN, EvidentialNetwork
 from evifuse.fusion import NetworkFuser
 from evifuse.neighbors import GowerKNN
 from evifuse.tabular import NumericEncoder
@@ -12,6 +15,12 @@ from evifuse.tabular import NumericEncoder
         GowerKNN(),
         NumericEncoder(scale=True),
         NetworkFuser(),
+        FuzzyCMeans(),
+        EvidentialKNN(),
+        EvidentialNetwork(),
+        CredalFusion(),
+        CredalFusion(LogisticRegression(), mechanism="2012", clusterer="kmeans"),
+        CredalFusion(LogisticRegression(), mechanism="2017"),
         DispersedClassifier(),
         DispersedClassifier(LogisticRegression(), fuser="evidence", n_tables=2),
     ]

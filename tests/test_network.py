@@ -9,12 +9,13 @@ from evifuse.fusion.network import epochs, initial_weights
 @pytest.mark.parametrize(("output", "n_networks"), [("softmax", 1), ("softmax", 3), ("sigmoid", 2)])
 def test_fast_trainer_reaches_the_weights_of_keras_fit(output, n_networks):
     from evifuse.fusion import _keras
+    from evifuse.fusion._training import train
 
     rng = np.random.default_rng(0)
     X, Y = rng.random((45, 6), dtype="f"), np.eye(3, dtype="f")[rng.integers(3, size=45)]
     starts = [initial_weights((6, 9, 3), rng) for _ in range(n_networks)]
     batches = np.stack([epochs(np.arange(45), 60, 32, rng) for _ in starts])
-    trained, _ = _keras.train(starts, np.stack([X] * n_networks), Y, batches, "relu", output)
+    trained, _ = train(starts, np.stack([X] * n_networks), Y, batches, "relu", output)
 
     model = _keras.build_model((6, 9, 3), "relu", output)
     model.set_weights(starts[-1])
@@ -35,3 +36,27 @@ def test_held_out_rows_do_not_train_their_own_network():
     after = fuser.cross_val_scores(X, np.where(folds[0] == 0, 2, labels), 3, folds)[0]
     assert_array_equal(before[folds[0] == 0], after[folds[0] == 0])
     assert not np.allclose(before[folds[0] == 1], after[folds[0] == 1])
+
+
+def test_leaving_out_dead_units_changes_no_weight(monkeypatch):
+    from evifuse.fusion import _keras, _training
+
+    rng = np.random.default_rng(0)
+    X, Y = 1 - rng.random((45, 6), dtype="f") / 4, np.eye(3, dtype="f")[rng.integers(3, size=45)]
+    start, batches = initial_weights((6, 96, 3), rng), epochs(np.arange(45), 300, 32, rng)[None]
+    everything = [variable[None] for variable in (*start, *_keras.first_state((6, 96, 3)))]
+    expected, outputs = _keras.advance(everything, X[None], Y, batches, (0, 300), "relu", "softmax")
+
+    widths = []
+
+    def spy(variables, *rest):
+        widths.append(variables[1].shape[1])
+        return _keras.advance(variables, *rest)
+
+    monkeypatch.setattr(_training, "_WORTH_COMPILING_AGAIN", 0)
+    monkeypatch.setattr(_training, "advance", spy)
+    (weights,), ours = _training.train([start], X[None], Y, batches, "relu", "softmax")
+    assert 96 > widths[0] > widths[-1]
+    assert_allclose(ours, outputs, atol=1e-5)
+    for pruned, whole in zip(weights, expected, strict=False):
+        assert_allclose(pruned, whole[0], atol=1e-5)

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import nbformat
 import pandas as pd
@@ -86,3 +87,33 @@ def test_parameters_as_papermill_delivers_them():
     assert not RuleGrid.of({"n_tables": "3,5,7,9,11", "seed": 4}).departures()
     with pytest.raises(InputError, match="parameter n_tables"):
         RuleGrid.of({"n_tables": "3,-1"})
+
+
+def test_table_6_reruns_on_yeast_at_another_level(workspace, run_module):
+    options = (
+        "-p",
+        "levels",
+        "0.2",
+        "-p",
+        "repeats",
+        "1",
+        "-p",
+        "classifiers",
+        "knn",
+        "-p",
+        "jobs",
+        "1",
+    )
+    run_module("papermill", COMPENDIUM / "notebooks/credal/table_6.ipynb", "out.ipynb", *options)
+    table = pd.read_csv(next(workspace.glob("runs/*/results/credal/table_6.csv")))
+    assert (set(table["dataset"]), set(table["level"])) == ({"yeast"}, {0.2})
+
+
+def test_a_derived_notebook_follows_its_source_unless_it_was_edited(workspace):
+    step = replace(plan.select(["credal/table_6"])[0], folder=workspace)
+    derived = step.notebook()
+    assert 'table = 6\ndatasets = "yeast"\n' in derived.cells[1].source
+    derived.cells[-1].source += "\n# mine"
+    step.path.parent.mkdir()
+    nbformat.write(derived, step.path)
+    assert step.notebook().cells[-1].source.endswith("# mine")

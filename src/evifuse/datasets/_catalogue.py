@@ -34,6 +34,13 @@ def find_manifest(name: str | PathLike[str]) -> Path:
     return known[str(name)]
 
 
+def fetch(name: str | PathLike[str]) -> None:
+    """Make sure that a data set's files are on this machine, downloading them if need be."""
+    source = find_manifest(name)
+    for file in Manifest.read(source).files:
+        locate(file, source)
+
+
 def load_dataset(name: str | PathLike[str]) -> Dataset:
     """Load a data set by its name in the catalogue, or by the path of its manifest.
 

@@ -43,8 +43,10 @@ def _download(file: File) -> Path:
         downloader = pooch.HTTPDownloader(timeout=20)
         return Path(pooch.retrieve(file.url, file.sha256, path.name, path.parent, None, downloader))
     except (OSError, ValueError) as error:
-        corrupt = not isinstance(error, OSError)
-        cause = "its checksum is wrong" if corrupt else error.strerror or type(error).__name__  # type: ignore[union-attr]
+        cause = "its checksum is wrong"
+        if isinstance(error, OSError):
+            status = getattr(getattr(error, "response", None), "status_code", None)
+            cause = f"HTTP {status}" if status else error.strerror or type(error).__name__
         raise DataUnavailableError(
             f"could not download {file.url} ({cause}); save it as {file.path} "
             "in a folder, and name that folder in EVIFUSE_DATA"

@@ -21,7 +21,7 @@ from nbformat import NotebookNode
 
 from evifuse.errors import InputError
 from evifuse.execution.notebook_files import cleaned, read_notebook
-from evifuse.execution.progress import OUTPUT_FOLDER, STATUS_FOLDER, read_progress
+from evifuse.execution.progress import OUTPUT_FOLDER, STATUS_FOLDER, read_progress, report_left_out
 from evifuse.workspace import workspace, write_atomically
 
 Observer = Callable[[list[tuple[str, int, int]], dict[str, float]], None]
@@ -87,8 +87,11 @@ def _execute(job: Job, out: Path) -> float:
             )
         except papermill.PapermillExecutionError as error:
             cause = re.sub(r"\x1b\[[\d;]*m", "", error.evalue).strip().split("\n")[0]
+            if error.ename == "DataUnavailableError":  # the other notebooks can still run
+                report_left_out(f"the notebook {job.name}, which has no data set to run on")
+                return time.monotonic() - started
             failure = f"{job.name}: {cause}"
-            if not error.ename.endswith(("InputError", "DataUnavailableError")):
+            if error.ename != "InputError":
                 failure = f"{job.name} failed in cell [{error.exec_count}]: {error.ename}: {cause}"
                 saved = saved.with_suffix(".failed.ipynb")
                 with suppress(OSError):

@@ -48,6 +48,17 @@ STEPS = (
     Step("dispersed/table_1"),
     Step("dispersed/table_3"),
     Step("dispersed/table_4", after=("dispersed/table_2", "dispersed/table_3")),
+    *(Step(f"credal/table_{number}") for number in (1, 2, 3, 4)),
+    *(
+        Step(
+            f"credal/table_{number}",
+            source="credal/table_4",
+            title=f"2017, Table {number}: noise on {name}",
+            values={"table": number, "datasets": name},
+        )
+        for number, name in enumerate(("abalone", "yeast", "wine", "sensor_4", "sensor_2"), 5)
+    ),
+    Step("credal/audit"),
 )
 
 

@@ -6,6 +6,7 @@ import json
 import os
 import sys
 import time
+import uuid
 from pathlib import Path
 from typing import Any, Self
 
@@ -60,6 +61,12 @@ class Progress:
             write_atomically(self.file, json.dumps([text, done, self.total]))
         elif self.display:
             self.display.update({"text/plain": text}, raw=True)
+
+
+def report_left_out(note: str) -> None:
+    """Tell the driver, if there is one, that this run is not complete."""
+    if folder := os.environ.get(STATUS_FOLDER):
+        write_atomically(Path(folder, f"{uuid.uuid4().hex}.left_out"), note)
 
 
 def read_progress(folder: Path) -> list[tuple[str, int, int]]:

@@ -79,14 +79,14 @@ class NetworkFuser(ClassifierMixin, BaseEstimator):
 
     def class_scores(self, X: Any) -> NDArray[np.float64]:
         """The output units, (n, c)."""
-        from evifuse.fusion import _keras
+        from evifuse.fusion._keras import predict
 
         check_is_fitted(self)
         X = validate_data(self, _flat(X), reset=False, ensure_all_finite="allow-nan")
         inputs = _scaled(X, self.centre_, self.spread_)
         # XLA rounds differently for each shape, so a fixed one keeps a row's result its own.
         padded = np.pad(inputs, ((0, -len(X) % 256), (0, 0))).reshape(-1, 256, X.shape[1])
-        blocks = [_keras.predict(self.weights_, b, self.activation, self.output) for b in padded]
+        blocks = [predict(self.weights_, b, self.activation, self.output) for b in padded]
         return np.concatenate(blocks, dtype=np.float64)[: len(X)]
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -128,7 +128,7 @@ class NetworkFuser(ClassifierMixin, BaseEstimator):
         n_classes: int,
         training: Sequence[NDArray[np.intp]],
     ) -> tuple[list[list[Singles]], Singles]:
-        from evifuse.fusion import _keras
+        from evifuse.fusion._training import train
 
         check_scalar(self.hidden_ratio, "hidden_ratio", Real, min_val=1e-3)
         check_scalar(self.n_updates, "n_updates", Integral, min_val=1)
@@ -137,7 +137,7 @@ class NetworkFuser(ClassifierMixin, BaseEstimator):
             raise unknown("output", self.output, ("softmax", "sigmoid"))
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
         shape = (X.shape[1], max(round(self.hidden_ratio * X.shape[1]), 1), n_classes)
-        return _keras.train(
+        return train(
             [initial_weights(shape, rng) for _ in training],
             np.stack([_scaled(X, *self._scaling(X[rows])) for rows in training]),
             np.eye(n_classes, dtype=np.float32)[labels],

@@ -105,8 +105,8 @@ def keep_best(
     for b in range(len(blocks)):
         block, block_held = blocks[b], held[b]
         start = b * BLOCK
-        first = np.searchsorted(bounds, start, side="right") - 1
-        last = min(np.searchsorted(bounds, start + BLOCK), len(bounds) - 1)
+        first = int(np.searchsorted(bounds, start, side="right")) - 1
+        last = min(int(np.searchsorted(bounds, start + BLOCK)), len(bounds) - 1)
         for q in range(len(queries)):
             _block_similarities(
                 queries[q], block, block_held, weights, complete, prior, 0.0, similarity, shared

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from matplotlib.figure import Figure
 
@@ -35,6 +36,27 @@ def dispersed_stages() -> Figure:
             (f"scores {name}", "profile"),
         ]
     return _flow(boxes, arrows, {3.5: "Stage 1: each table on its own", 8.1: "Stage 2: fusion"})
+
+
+def credal_mechanism() -> Figure:
+    """Figure 1 of the 2017 paper."""
+    boxes: dict[str, Box] = {
+        "objects": (0.6, 2, "test\nobjects", GREY),
+        "classifier": (2.3, 3, "classifier", BLUE),
+        "supervised": (4.5, 3, "supervised mass\n(Appriou's model)", BLUE),
+        "clustering": (2.3, 1, "clustering", ORANGE),
+        "clusters": (4.5, 1, "cluster masses\n(conjunctive rule)", ORANGE),
+        "unsupervised": (7.2, 1, "unsupervised mass\n(discounted by\nneatness)", ORANGE),
+        "fused": (7.9, 3, "cautious\nrule", VERMILION),
+        "decision": (9.7, 3, "pignistic\ndecision", GREY),
+    }
+    paths = [
+        ("objects", "classifier", "supervised", "fused", "decision"),
+        ("objects", "clustering", "clusters", "unsupervised", "fused"),
+        ("supervised", "clusters"),
+    ]
+    arrows = [pair for path in paths for pair in pairwise(path)]
+    return _flow(boxes, arrows, {3.5: "Two sources", 8.8: "Fusion"})
 
 
 def _flow(

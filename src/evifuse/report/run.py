@@ -14,8 +14,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 from pydantic import PositiveInt
 
+from evifuse.datasets import fetch
+from evifuse.errors import DataUnavailableError
 from evifuse.execution.parameters import Parameters, notebook_values
-from evifuse.execution.progress import OUTPUT_FOLDER
+from evifuse.execution.progress import OUTPUT_FOLDER, report_left_out
 from evifuse.execution.runner import Runner
 from evifuse.report.claims import Claim
 from evifuse.report.output import Picture, Shown, in_words, say
@@ -37,6 +39,7 @@ class Run:
     grid: Parameters
     runner: Runner
     folder: Path
+    left_out: tuple[str, ...] = ()
 
     def _repr_html_(self) -> str:
         return self._setting()._repr_html_()
@@ -94,7 +97,8 @@ class Run:
             f"{name} = {in_words(value) if isinstance(value, tuple) else value}"
             for name, value in departures.items()
         )
-        return say(f"{kind}, seed {self.grid.seed}. {changed}")
+        notes = (f"Left out {note}." for note in self.left_out)
+        return say(f"{kind}, seed {self.grid.seed}. {changed}", *notes)
 
 
 def start(name: str, model: type[Grid], namespace: Mapping[str, Any]) -> tuple[Run, Grid]:
@@ -105,6 +109,24 @@ def start(name: str, model: type[Grid], namespace: Mapping[str, Any]) -> tuple[R
         for key in _Workers.model_fields.keys() - Parameters.model_fields.keys()
     }
     grid, workers = model.of(values), _Workers.of(placement)
+    grid, left_out = _with_available_data(grid)
     asked = grid.departures() | ({"seed": grid.seed} if grid.seed else {})
     folder = Path(os.environ.get(OUTPUT_FOLDER) or run_folder([name], asked))
-    return Run(name, grid, Runner(workers.jobs), folder), grid
+    return Run(name, grid, Runner(workers.jobs), folder, left_out), grid
+
+
+def _with_available_data(grid: Grid) -> tuple[Grid, tuple[str, ...]]:
+    """Drop the data sets that cannot be downloaded; an unknown one is an error."""
+    names, notes = getattr(grid, "datasets", ()), {}
+    for name in names:
+        try:
+            fetch(name)
+        except DataUnavailableError as error:
+            notes[name] = f"{name}: {error}"
+            report_left_out(notes[name])
+    if not notes:
+        return grid, ()
+    if len(notes) == len(names):
+        raise DataUnavailableError("; ".join(notes.values()))
+    kept = tuple(name for name in names if name not in notes)
+    return grid.model_copy(update={"datasets": kept}), tuple(notes.values())

@@ -19,6 +19,10 @@ _COLOURS = {
     "vote": GREEN,
     "templates": ORANGE,
     "evidence": PINK,
+    "none": GREY,
+    "fcm": TEAL,
+    "kmeans": SAND,
+    "mixture": WINE,
 }
 _SPARE = ("#661100", "#117733", "#AA4499", "#6699CC")
 

@@ -1,0 +1,109 @@
+"""The combination rules by name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from evifuse.belief import _conjunctive, _enumeration
+from evifuse.belief._lattice import MAX_CLASSES, allocate, positions, union
+from evifuse.belief._mass import Mass
+from evifuse.errors import InputError, listing, unknown
+
+
+def combine(
+    sources: Iterable[Mass], rule: str = "dempster", *, repeats: Sequence[float] | None = None
+) -> Mass:
+    """Combine any number of sources, object by object; one with a single row serves all.
+
+    Parameters
+    ----------
+    rule : str
+        "conjunctive", "dempster", "disjunctive", "cautious", "yager", "dubois_prade", "pcr6"
+        or "mean". Only "dempster" normalises, and raises :class:`TotalConflictError` where
+        it cannot. The last four are not associative, nor is "cautious" on dogmatic masses:
+        pass all sources in one call.
+    repeats : whole numbers, one for each source
+        For the first two rules: count each source that many times.
+    """
+    sources = checked(sources)
+    if rule not in _RULES:
+        raise unknown("rule", rule, _RULES)
+    if repeats is None:
+        return _RULES[rule](sources)
+    valid = len(repeats) == len(sources) and all(times >= 1 and times % 1 == 0 for times in repeats)
+    if not valid or rule not in ("conjunctive", "dempster"):
+        raise InputError("repeats needs a positive whole number a source, and a conjunctive rule")
+    return _RULES[rule]([_conjunctive.conjunctive(sources, repeats)])
+
+
+def checked(sources: Iterable[Mass]) -> list[Mass]:
+    sources = [] if isinstance(sources, Mass) else list(sources)
+    if not sources or not all(isinstance(source, Mass) for source in sources):
+        raise InputError("expected a list of one or more Mass objects")
+    for source in sources:
+        if source.classes != sources[0].classes:
+            raise InputError(
+                f"the frames differ: {listing(sources[0].classes)} "
+                f"against {listing(source.classes)}"
+            )
+    if len(sizes := {len(source) for source in sources} - {1}) > 1:
+        raise InputError(f"the sources have different numbers of objects: {sorted(sizes)}")
+    return sources
+
+
+def _conjunctive_rule(sources: list[Mass]) -> Mass:
+    if len(sources[0].classes) > MAX_CLASSES:
+        try:
+            _conjunctive.lattice_of(sources)
+        except InputError:  # too many possible intersections, but perhaps few real ones
+            return _enumeration.by_intersection(sources)
+    return _conjunctive.conjunctive(sources)
+
+
+def _disjunctive(sources: list[Mass]) -> Mass:
+    """Sparse sources pair by pair; dense ones as the conjunctive rule on complements."""
+    result, *others = sources
+    for other in others:
+        pair, n_classes = [result, other], len(result.classes)
+        if n_classes > MAX_CLASSES or len(result.sets) * len(other.sets) <= 2**n_classes:
+            result = _enumeration.by_union(pair)
+        else:
+            result = _complement(_conjunctive.conjunctive(list(map(_complement, pair))))
+    return result
+
+
+def _complement(source: Mass) -> Mass:
+    dense = source.to_dense()
+    return Mass.scaled(source.classes, range(1, dense.shape[1]), dense[:, -2::-1])
+
+
+def _yager(sources: list[Mass]) -> Mass:
+    """The conflict counts as ignorance."""
+    both = _conjunctive_rule(sources)
+    return replace(both, log_agreement=np.zeros(len(both))).discount(np.exp(both.log_agreement))
+
+
+def _mean(sources: list[Mass]) -> Mass:
+    sets = union([source.sets for source in sources])
+    values = allocate(max(map(len, sources)), len(sets))
+    scale = np.max(np.broadcast_arrays(-1e300, *(s.log_agreement for s in sources)), axis=0)
+    for source in sources:
+        weight = np.exp(source.log_agreement - scale) / len(sources)
+        values[:, positions(source.sets, sets)] += source.shares * weight[:, None]
+    return Mass.scaled(sources[0].classes, sets, values, scale)
+
+
+_RULES: dict[str, Callable[[list[Mass]], Mass]] = {
+    "conjunctive": _conjunctive_rule,
+    "dempster": lambda sources: _conjunctive_rule(sources).normalise(),
+    "disjunctive": _disjunctive,
+    "cautious": _conjunctive.cautious,
+    "yager": _yager,
+    "dubois_prade": _enumeration.dubois_prade,
+    "pcr6": _enumeration.pcr6,
+    "mean": _mean,
+}
+RULES = tuple(_RULES)

@@ -1,0 +1,40 @@
+"""The 2017 paper's three clusterers behind one interface."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.mixture import GaussianMixture
+
+from evifuse.cluster import FuzzyCMeans, fuzzy_memberships
+from evifuse.errors import unknown
+
+Floats = NDArray[np.float64]
+
+CLUSTERERS: dict[str, Callable[..., Any]] = {
+    "fcm": FuzzyCMeans,
+    "kmeans": KMeans,
+    "mixture": GaussianMixture,
+}
+
+
+class Clustering:
+    """Centres, each clustered point's cluster, and the overlap S_max of equation 31."""
+
+    def __init__(self, points: Floats, clusterer: str, n_clusters: int, seed: int) -> None:
+        if clusterer not in CLUSTERERS:
+            raise unknown("clusterer", clusterer, CLUSTERERS)
+        model = CLUSTERERS[clusterer](min(n_clusters, len(points)), random_state=seed)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            self.model = model.fit(points if len(points) > 1 else points[[0, 0]])
+        self.centres = model.means_ if clusterer == "mixture" else model.cluster_centers_
+        self.clusters = model.predict(points)
+        ranked = np.sort(fuzzy_memberships(points, self.centres), axis=1)
+        self.overlap = float(ranked[:, -2].max()) if len(self.centres) > 1 else 0.0

@@ -1,0 +1,98 @@
+"""The two published ways to fuse a classifier's labels with a clustering."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evifuse.belief import Mass, combine
+from evifuse.cluster import fuzzy_memberships
+from evifuse.credal._clustering import Clustering, Floats
+
+Labels = NDArray[np.intp]
+
+TIE_BREAK = 1e-12
+"""Added to the probability of the classifier's label, so that it settles ties."""
+
+
+class _Mechanism:
+    """``supervised`` has a row for each label; ``labels`` are those of the clustered points."""
+
+    def __init__(self, supervised: Mass, clustering: Clustering, labels: Labels) -> None:
+        self.supervised, self.clustering = supervised, clustering
+        self.counts = np.zeros((len(clustering.centres), len(supervised)))
+        np.add.at(self.counts, (clustering.clusters, labels), 1)
+
+    def mass(self, points: Floats, labels: Labels) -> Mass:
+        """The fused mass of points that the classifier gave these labels."""
+        raise NotImplementedError
+
+    def probabilities(self, points: Floats, labels: Labels) -> Floats:
+        """Pignistic probabilities, in blocks. In total conflict, the classifier's label stands."""
+        result = np.eye(len(self.supervised))[labels]
+        step = max(2**17 >> len(self.supervised), 1)
+        for start in range(0, len(points), step):
+            fused = self.mass(points[start : start + step], labels[start : start + step])
+            possible = np.flatnonzero(~fused.total_conflict)
+            result[start + possible] = fused[possible].pignistic()
+        result[np.arange(len(labels)), labels] += TIE_BREAK
+        return result
+
+
+class Mechanism2012(_Mechanism):
+    """Equations 16-19: a cluster's label shares, discounted by the distance to its centre."""
+
+    def mass(self, points: Floats, labels: Labels) -> Mass:
+        cluster = self.clustering.model.predict(points)
+        empty = ~self.counts.any(axis=1)
+        counts = np.column_stack([self.counts, empty])
+        shares = Mass.from_singletons(counts / counts.sum(axis=1, keepdims=True))
+        closeness = np.exp(-((points - self.clustering.centres[cluster]) ** 2).sum(axis=1))
+        return combine(
+            [self.supervised[labels], shares[cluster].discount(closeness)], "conjunctive"
+        )
+
+
+class Mechanism2017(_Mechanism):
+    """Equations 25-33: cluster masses discounted by neatness, then the cautious rule.
+
+    ``normalise`` removes the conflict from the cluster masses, and ``own_cluster`` reads
+    equation 26 as using the neatness for the object's own cluster throughout.
+    """
+
+    def __init__(
+        self,
+        supervised: Mass,
+        clustering: Clustering,
+        labels: Labels,
+        *,
+        normalise: bool = False,
+        own_cluster: bool = False,
+    ) -> None:
+        super().__init__(supervised, clustering, labels)
+        self.own_cluster = own_cluster
+        self.cluster_masses = {
+            cluster: combine(
+                [supervised[label] for label in np.flatnonzero(counts)],
+                "dempster" if normalise else "conjunctive",
+                repeats=counts[counts > 0],
+            )
+            for cluster, counts in enumerate(self.counts)
+            if counts.any()
+        }
+        self.doubts = {i: 1 - mass.commonality() for i, mass in self.cluster_masses.items()}
+
+    def unsupervised(self, points: Floats) -> Mass:
+        """The conjunctive combination of the cluster masses, each discounted by its neatness."""
+        membership = fuzzy_memberships(points, self.clustering.centres)
+        if self.own_cluster:
+            membership[:] = membership.max(axis=1, keepdims=True)
+        neatness = 1 - (1 - membership) * self.clustering.overlap
+        # Discounting by a turns q into 1 - a (1 - q), so no discounted mass need be built.
+        commonality = np.ones((len(points), 2 ** len(self.supervised)))
+        for cluster, doubt in self.doubts.items():
+            commonality *= 1 - neatness[:, cluster, None] * doubt
+        return Mass.from_commonality(commonality)
+
+    def mass(self, points: Floats, labels: Labels) -> Mass:
+        return combine([self.supervised[labels], self.unsupervised(points)], "cautious")

@@ -1,0 +1,44 @@
+"""Seeded damage to data: missing cells, attribute noise and label noise."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from evifuse.errors import InputError
+
+
+def remove_cells(X: pd.DataFrame, share: float, rng: np.random.Generator) -> pd.DataFrame:
+    """Make a random share of the cells missing."""
+    return X.mask(_chosen(X.shape, share, rng))
+
+
+def randomise_cells(X: pd.DataFrame, share: float, rng: np.random.Generator) -> pd.DataFrame:
+    """Redraw a share of the cells, uniformly over the column's range or categories."""
+    noisy = {}
+    for (name, column), chosen in zip(X.items(), _chosen(X.shape, share, rng).T, strict=True):
+        values = column.dropna().unique()
+        if not len(values):
+            noisy[name] = column
+        elif column.dtype.kind in "fiu":
+            redrawn = rng.uniform(values.min(), values.max(), len(X))
+            noisy[name] = column.astype(float).mask(chosen, redrawn)
+        else:
+            noisy[name] = column.mask(chosen, values[rng.integers(len(values), size=len(X))])
+    return pd.DataFrame(noisy)
+
+
+def redraw_labels(
+    labels: NDArray[np.intp], n_classes: int, share: float, rng: np.random.Generator
+) -> NDArray[np.intp]:
+    """Redraw a share of the class indices uniformly; some land on their old class."""
+    redrawn = rng.integers(n_classes, size=len(labels))
+    return np.where(_chosen(labels.shape, share, rng), redrawn, labels)
+
+
+def _chosen(shape: tuple[int, ...], share: float, rng: np.random.Generator) -> NDArray[np.bool_]:
+    if not 0 <= share <= 1:
+        raise InputError(f"a share must lie between 0 and 1, not {share}")
+    size = int(np.prod(shape))
+    return (rng.permutation(size) < round(share * size)).reshape(shape)
