@@ -25,6 +25,9 @@ def best_time(call: Callable[[], Any]) -> tuple[float, Any]:
 
 def main(side: str, name: str, result: str) -> None:
     warnings.simplefilter("ignore")
+    # Once it has freed a large block, glibc reuses memory instead of asking the system for
+    # new pages. Any longer session is in that state; this puts both sides into it.
+    bytearray(30 * 2**20)
     workload, found = WORKLOADS[name], {}
     for scale, factor in SCALES.items():
         data = workload.data(factor)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-SCALES = {"small": 0.1, "usual": 1}
+SCALES = {"small": 0.1, "usual": 1, "large": 10}
 
 Call = Callable[[], Any]
 

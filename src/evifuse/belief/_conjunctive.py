@@ -7,7 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from evifuse.belief._lattice import Floats, Lattice, allocate, closure
-from evifuse.belief._mass import Mass, log_commonality_from, log_weights_from
+from evifuse.belief._mass import (
+    Mass,
+    log_agreement_of,
+    log_commonality_from,
+    log_weights_from,
+    normalise_into,
+)
 from evifuse.threads import for_blocks
 
 
@@ -71,8 +77,8 @@ def _blockwise(
         scale = np.maximum(log_q.max(axis=0), -1e300)
         log_q -= scale
         masses = lattice.undo_superset_sums(np.exp(log_q, out=log_q))[1:]
-        block = Mass.scaled((), (), np.maximum(masses, 0, out=masses).T, scale)
-        shares[rows], log_agreement[rows] = block.shares, block.log_agreement
+        total = normalise_into(shares[rows], np.maximum(masses, 0, out=masses).T)
+        log_agreement[rows] = log_agreement_of(total, scale)
 
     for_blocks(work, n, lattice.block_rows)
     return Mass(sources[0].classes, lattice.sets[1:], shares, log_agreement)

@@ -50,7 +50,7 @@ class Lattice:
 
     def place(self, sets: Sets, values: Floats) -> Floats:
         """Lay values (objects, ``sets``) out on the lattice."""
-        placed = np.zeros((len(self.sets), len(values)))
+        placed = allocate(len(values), len(self.sets)).T
         placed[positions(sets, self.sets)] = values.T
         return placed
 
@@ -115,7 +115,7 @@ def membership(sets: Sets, n_classes: int) -> NDArray[np.uint8]:
 
 
 def allocate(n_objects: int, n_sets: int) -> Floats:
-    """Zeros (objects, sets), laid out so that blocks of (sets, objects) copy in quickly."""
+    """Zeros (objects, sets), with the longer axis of a block contiguous, for NumPy's loops."""
     if n_objects * n_sets > MAX_VALUES:
         raise InputError(
             f"{n_objects:,} objects × {n_sets:,} sets would take over 4 GB; pass fewer objects"
@@ -130,8 +130,13 @@ def _transforms(sets: Sets, n_classes: int) -> tuple[Floats, Floats]:
 
 
 def _apply(factors: tuple[Floats, ...], values: Floats) -> Floats:
-    shape, leading = values.shape, 1
+    """Multiply by a Kronecker product, factor by factor, in whichever layout the values have."""
+    if len(factors) == 1:
+        return factors[0] @ values
+    by_object = values.flags.f_contiguous
+    result, leading = (values.T, values.shape[1]) if by_object else (values, 1)
     for factor in factors:
-        values = factor @ values.reshape(leading, len(factor), -1)
+        stack = result.reshape(leading, len(factor), -1)
+        result = stack[:, :, 0] @ factor.T if stack.shape[2] == 1 else factor @ stack
         leading *= len(factor)
-    return values.reshape(shape)
+    return result.reshape(values.shape[::-1]).T if by_object else result.reshape(values.shape)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from evifuse.belief._lattice import (
+    BLOCK_VALUES,
     Floats,
     Lattice,
     Sets,
@@ -110,22 +111,31 @@ class Mass:
     @classmethod
     def scaled(cls, classes: Classes, sets: Sets, values: Floats, log_scale: Any = 0.0) -> Mass:
         """From masses of non-empty sets times exp(``log_scale``), unchecked; ∅ gets the rest."""
-        total = values @ np.ones(values.shape[1])
-        with np.errstate(divide="ignore"):
-            log_agreement = np.minimum(np.log(total) + log_scale, 0.0)
-        return cls(classes, sets, values / np.where(total > 0, total, 1)[:, None], log_agreement)
+        shares = allocate(*values.shape)
+        return cls(
+            classes, sets, shares, log_agreement_of(normalise_into(shares, values), log_scale)
+        )
 
     @classmethod
     def _validated(cls, classes: Classes, sets: Sets, values: Floats, empty: Any) -> Mass:
-        total = values @ np.ones(values.shape[1]) + empty
-        lowest = min(values.min(), np.min(empty))
+        shares, kept, lowest = allocate(*values.shape), np.empty(len(values)), np.min(empty)
+        step = max(BLOCK_VALUES // values.shape[1], 1)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            for rows in (slice(start, start + step) for start in range(0, len(values), step)):
+                block = shares[rows]
+                block[:] = values[rows]
+                if (least := block.min()) < 0:
+                    lowest = min(lowest, least)
+                    np.maximum(block, 0, out=block)
+                kept[rows] = normalise_into(block, block)
+            total = kept + empty
+            log_agreement = np.minimum(np.log(kept / total), 0)
         if not (lowest >= -1e-9 and np.abs(total - 1).max() <= _SUM_TOLERANCE):
             negative = (values < -1e-9).any(axis=1) | (empty < -1e-9)
             row = np.argmax(negative | ~(np.abs(total - 1) <= _SUM_TOLERANCE))
             problem = "has a negative mass" if negative[row] else f"sums to {total[row]:.7g}"
             raise InputError(f"masses must be non-negative and sum to 1, but row {row} {problem}")
-        values = np.maximum(values, 0) if lowest < 0 else values
-        return cls.scaled(classes, sets, values, -np.log(total))
+        return cls(classes, sets, shares, log_agreement)
 
     def __len__(self) -> int:
         return len(self.shares)
@@ -286,6 +296,21 @@ _SHARING: dict[str, Callable[[Floats], Any]] = {
     "plausibility": lambda size: 1.0,
     "credibility": lambda size: size == 1,
 }
+
+
+def normalise_into(shares: Floats, values: Floats) -> Floats:
+    """Write each row of ``values`` over its sum into ``shares``, and return the sums."""
+    total = values @ np.ones(values.shape[1])
+    if total.min() > 1e-300:
+        np.multiply(values.T, 1 / total, out=shares.T)
+    else:
+        np.divide(values.T, np.where(total > 0, total, 1), out=shares.T)
+    return total
+
+
+def log_agreement_of(total: Floats, log_scale: Any) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.minimum(np.log(total) + log_scale, 0.0)
 
 
 def log_weights_from(lattice: Lattice, log_q: Floats) -> Floats:
