@@ -47,7 +47,7 @@ def cautious(sources: Sequence[Mass]) -> Mass:
             own_order = np.array(0.0)
             if np.isneginf(log_q[-1]).any():
                 vanishing = np.isneginf(log_q)
-                own_order, log_q[vanishing] = log_weights_from(lattice, 1.0 * vanishing), 0
+                own_order, log_q[vanishing] = log_weights_from(lattice, vanishing.astype(float)), 0
             own = log_weights_from(lattice, log_q)
             if order.ndim or own_order.ndim:
                 unequal = np.where(own_order > order, own, finite)

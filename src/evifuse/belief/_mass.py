@@ -154,7 +154,7 @@ class Mass:
     def to_dict(self, row: int = 0) -> dict[Classes, float]:
         """One object's focal sets and masses, without those that are only rounding error."""
         agreement = np.exp(self.log_agreement[row])
-        found = {(): float(1 - agreement)} if agreement < 1 - 1e-14 else {}
+        found: dict[Classes, float] = {(): float(1 - agreement)} if agreement < 1 - 1e-14 else {}
         for position in np.flatnonzero(self.shares[row] > 1e-14):
             subset = tuple(c for k, c in enumerate(self.classes) if self.sets[position] >> k & 1)
             found[subset] = float(agreement * self.shares[row, position])

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def tell(*lines: str) -> None:
-    print(*lines, sep="\n", file=sys.stderr)
+    sys.stderr.writelines(f"{line}\n" for line in lines)
 
 
 @contextmanager

@@ -2,9 +2,18 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from typing import Any
+
+SOURCE = "a file, a manifest, or the name of a data set"
+
+_COLUMN_LISTS = {
+    "nominal": "numbers that are codes for categories",
+    "numeric": "columns that must be numbers",
+    "ignore": "columns to leave out",
+    "keep": "columns that only look like identifiers",
+}
 
 
 def command(commands: Any, run: Callable[[Namespace], None], name: str = "") -> ArgumentParser:
@@ -37,3 +46,52 @@ def count(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
     return int(text)
+
+
+def workers(options: Namespace) -> dict[str, Any]:
+    return {"workers": options.jobs}
+
+
+def add_accept_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--accept",
+        action="append",
+        metavar="COLUMN",
+        help="fuse the tables although they disagree on this column, or on the class column",
+    )
+
+
+def add_reading_options(parser: ArgumentParser, *, target_required: bool = False) -> None:
+    group = parser.add_argument_group(
+        "reading a file", "A COLUMN is a name, or a position: 1, 2, …, -1, first or last."
+    )
+    group.add_argument("--target", required=target_required, metavar="COLUMN", help="the class")
+    for name, meaning in _COLUMN_LISTS.items():
+        group.add_argument(f"--{name}", nargs="+", action="extend", metavar="COLUMN", help=meaning)
+    group.add_argument(
+        "--ordered", action="append", metavar="COLUMN=LOW,…,HIGH", help="levels that have an order"
+    )
+    group.add_argument("--missing", nargs="+", action="extend", metavar="CODE", help="such as -9")
+    group.add_argument("--encoding", help="if not UTF-8, UTF-16 or Windows-1252")
+    group.add_argument("--separator", type=_separator, help="a character, tab or space")
+    group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help=". or ,")
+    group.add_argument("--header", action=BooleanOptionalAction, help="whether there is one")
+    group.add_argument("--skip-rows", type=int, metavar="N", help="non-empty rows above the table")
+    group.add_argument("--sheet", help="of a spreadsheet")
+    group.add_argument("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y")
+
+
+def reading_options(options: Namespace) -> dict[str, Any]:
+    """The options of ``read_table`` that the user gave."""
+    layout = ("encoding", "separator", "decimal", "header", "skip_rows", "sheet", "date_format")
+    given = {name: getattr(options, name) for name in (*_COLUMN_LISTS, "missing", *layout)}
+    if options.ordered:
+        parts = (spec.partition("=") for spec in options.ordered)
+        given["ordered"] = {
+            name: levels.split(",") if levels else None for name, _, levels in parts
+        }
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _separator(text: str) -> str:
+    return {"tab": "\t", "\\t": "\t", "space": " "}.get(text, text)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from evifuse.cli._console import progress_display, tell
-from evifuse.cli._options import add_run_options, command, run_parameters
+from evifuse.cli._options import add_run_options, command, run_parameters, workers
 
 
 def register(commands: Any) -> None:
@@ -34,7 +34,7 @@ def reproduce(options: Namespace) -> None:
             options.notebooks,
             run_parameters(options),
             out=options.out,
-            workers=options.jobs,
             observe=observe,
+            **workers(options),
         )
     tell(*finished.notes, f"Notebooks, results and figures are in {finished.folder}")

@@ -75,7 +75,7 @@ class Mechanism2017(_Mechanism):
             cluster: combine(
                 [supervised[label] for label in np.flatnonzero(counts)],
                 "dempster" if normalise else "conjunctive",
-                repeats=counts[counts > 0],
+                repeats=counts[counts > 0].tolist(),
             )
             for cluster, counts in enumerate(self.counts)
             if counts.any()

@@ -5,6 +5,8 @@ from __future__ import annotations
 from os import PathLike
 from pathlib import Path
 
+import pandas as pd
+
 from evifuse.datasets._cells import read_cells
 from evifuse.datasets._dataset import Dataset
 from evifuse.datasets._files import locate
@@ -48,6 +50,13 @@ def load_dataset(name: str | PathLike[str]) -> Dataset:
     >>> data.X.shape, data.y.nunique()
     ((846, 18), 4)
     """
+    source, manifest, frames = read_files(name)
+    with naming(source):
+        return Dataset.assemble(source.stem, manifest, frames)
+
+
+def read_files(name: str | PathLike[str]) -> tuple[Path, Manifest, list[pd.DataFrame]]:
+    """A data set's manifest, and each of its files as a typed table."""
     source = find_manifest(name)
     manifest = Manifest.read(source)
     frames = []
@@ -55,5 +64,4 @@ def load_dataset(name: str | PathLike[str]) -> Dataset:
         path = locate(file, source)
         with naming(path):
             frames.append(apply_manifest(read_cells(path, manifest.layout), manifest))
-    with naming(source):
-        return Dataset.assemble(source.stem, manifest, frames)
+    return source, manifest, frames

@@ -22,7 +22,8 @@ class Dataset:
     """Typed attributes ``X`` without identifiers, and classes ``y``.
 
     ``ids`` holds the identifier columns, ``is_test`` a fixed split, and ``sites`` who
-    collected each row. ``n_unlabelled`` rows had no class and were set aside.
+    collected each row. ``header`` names all the columns of the file. ``notes`` say what was
+    inferred or set aside in reading it.
     """
 
     name: str
@@ -34,7 +35,8 @@ class Dataset:
     splitting: Split = field(default_factory=Split)
     title: str = ""
     credit: str = ""
-    n_unlabelled: int = 0
+    header: tuple[str, ...] = ()
+    notes: tuple[str, ...] = field(default=(), compare=False)
 
     @classmethod
     def assemble(cls, name: str, manifest: Manifest, frames: list[pd.DataFrame]) -> Dataset:
@@ -65,7 +67,8 @@ class Dataset:
             manifest.split,
             manifest.title or name,
             manifest.credit,
-            int(y.isna().sum()),
+            tuple(c.rename or c.name for c in manifest.columns),
+            (f"rows without a class, set aside: {y.isna().sum()}",) if y.isna().any() else (),
         )
         return whole.take(np.flatnonzero(y.notna()))
 
@@ -81,6 +84,11 @@ class Dataset:
     def labels(self) -> Rows:
         """Each row's index into ``classes``."""
         return pd.Index(self.classes).get_indexer(self.y)
+
+    def report(self) -> list[str]:
+        """What was read, in a few phrases."""
+        sizes = [f"{label} ({size})" for label, size in self.y.value_counts().items()]
+        return [*self.notes, f"class {self.y.name!r}: {listing(sizes, 10)}"]
 
     def take(self, rows: Rows) -> Dataset:
         """The given rows, numbered anew."""

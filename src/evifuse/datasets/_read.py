@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
@@ -28,6 +28,7 @@ class Inspection:
     manifest: Manifest
     frame: pd.DataFrame
     notes: list[str]
+    unmatched: set[Reference]
 
 
 def read_table(path: str | PathLike[str], **options: Any) -> pd.DataFrame:
@@ -72,28 +73,39 @@ def inspect_file(
     keep: Sequence[Reference] = (),
     missing: Sequence[object] = (),
     date_format: str | None = None,
-    expected: Collection[str] = (),
+    lenient: bool = False,
     **layout: Any,
 ) -> Inspection:
-    """Read a file under the options of :func:`read_table`, and describe it."""
+    """Read a file under the options of :func:`read_table`, and describe it.
+
+    If ``lenient``, an option may name a column that this file lacks.
+    """
     with naming(path):
-        cells = read_cells(path, Layout(**layout), [*expected, str(target)])
+        cells = read_cells(path, Layout(**layout), [] if target is None else [str(target)])
         names = list(cells.text.columns)
         codes = [*MISSING, *map(str, _several(missing))]
 
-        def chosen(columns: Any) -> set[str]:
-            return {find_column(names, column) for column in _several(columns)}
+        unmatched: set[Reference] = set()
+
+        def chosen(references: Any) -> Iterator[str]:
+            for reference in _several(references):
+                try:
+                    yield find_column(names, reference)
+                except InputError:
+                    if not lenient:
+                        raise
+                    unmatched.add(reference)
 
         changes: dict[str, dict[str, Any]] = {name: {"type": "numeric"} for name in chosen(numeric)}
         changes |= {name: {"type": "nominal"} for name in chosen(nominal)}
         for reference, levels in (ordered or {}).items():
             spelled = [str(level) for level in levels] if levels else None
-            changes[find_column(names, reference)] = {"type": "ordered", "levels": spelled}
+            changes |= {name: {"type": "ordered", "levels": spelled} for name in chosen(reference)}
         changes |= {name: {"type": "nominal", "role": "ignore"} for name in chosen(ignore)}
         if target is not None:
             changes[find_column(names, target)] = {"type": "nominal", "role": "target"}
 
-        columns, notes, kept = [], _describe(cells), chosen(keep)
+        columns, notes, kept = [], _describe(cells), set(chosen(keep))
         for name in names:
             if name in changes:
                 columns.append(Column(name=name, **changes[name]))
@@ -113,7 +125,7 @@ def inspect_file(
         if of_kind := [c.name for c in columns if c.type == kind and c.role == "feature"]:
             notes.append(f"{len(of_kind)} {kind}: {listing(of_kind, 12)}")
     notes.append(f"missing cells: {frame.isna().sum().sum()}")
-    return Inspection(manifest, frame, notes)
+    return Inspection(manifest, frame, notes, unmatched)
 
 
 def apply_manifest(cells: Cells, manifest: Manifest) -> pd.DataFrame:

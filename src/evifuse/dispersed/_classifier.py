@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -13,9 +13,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_random_state
 
+from evifuse.dispersed._agreement import check_agreement
 from evifuse.dispersed._decision import Decision
 from evifuse.dispersed._dispersal import disperse
 from evifuse.dispersed._federation import Federation, Floats
+from evifuse.dispersed._local import knowing_lookalikes, labelled
 from evifuse.dispersed._site import Site
 from evifuse.errors import InputError, listing, unknown
 from evifuse.fusion import RULES, TEMPLATE_RULES, NetworkFuser, TrainedRule, fuse
@@ -73,13 +75,16 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         self.table_size = table_size
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Disperse the columns of one table over ``n_tables`` local tables, and fit those."""
+    def fit(self, X: Any, y: Any, columns: Sequence[Any] | None = None) -> Self:
+        """Disperse the columns of one table over local tables, and fit those.
+
+        ``columns`` lists each table's column positions, in place of a random dispersal.
+        """
         table = replace(self._fit_table(X), named=True)
         classes, labels = encode_target(y, table)
         self.seed_ = check_random_state(self.random_state).randint(2**31)
         rng = np.random.default_rng(self.seed_)
-        columns = disperse(self.n_features_in_, self.n_tables, rng, self.table_size)
+        columns = columns or disperse(self.n_features_in_, self.n_tables, rng, self.table_size)
         parts = [table.select(own) for own in columns]
         parts = [part for part in parts if not np.isnan(part.values).all()] or parts
         self._fit_sites({f"table_{i}": (part, classes[labels]) for i, part in enumerate(parts, 1)})
@@ -91,18 +96,31 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return self
 
     def fit_tables(
-        self, tables: Sequence[pd.DataFrame] | Mapping[str, pd.DataFrame], target: Hashable
+        self,
+        tables: Sequence[pd.DataFrame] | Mapping[str, pd.DataFrame],
+        target: Hashable,
+        *,
+        accept: Collection[Hashable] | bool = (),
     ) -> Self:
         """Fit on tables with their own rows, columns and classes, aligned by name.
 
-        Rows without a class are set aside. A mapping gives the tables names.
+        Rows without a class are set aside. A mapping gives the tables names, and
+        ``alignment_`` says how they fit together. Tables that share no class, or whose shared
+        column has another type or disjoint values, are refused, unless ``accept`` names that
+        column (``target`` for the classes) or is True.
         """
         if not isinstance(tables, Mapping):
             tables = {f"table_{i}": table for i, table in enumerate(tables, start=1)}
         if not tables or not all(isinstance(table, pd.DataFrame) for table in tables.values()):
             raise InputError("fit_tables takes a list or a mapping of DataFrames")
         self.seed_ = check_random_state(self.random_state).randint(2**31)
-        self._fit_sites({name: labelled(name, table, target) for name, table in tables.items()})
+        accepted = [accept] if isinstance(accept, str) else accept
+        parts = {name: labelled(name, table, target) for name, table in tables.items()}
+        self._fit_sites(
+            knowing_lookalikes(parts), None if accepted is True else (target, accepted or ())
+        )
+        for site in self.sites_:
+            site.lenient = bool(accepted)
         names = dict.fromkeys(name for own in self.federation_.column_names for name in own)
         self._fit_table(Table(tuple(map(Attribute, names)), np.empty((0, len(names)))))
         self.classes_ = self.federation_.classes
@@ -133,6 +151,17 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 
+    def explain(self, X: Any) -> pd.DataFrame:
+        """Each decision with its grounds.
+
+        The columns are ``prediction``; its ``support`` in [0, 1]; the classes it is
+        ``tied_with``; how many ``tables`` spoke; and for each table its own favourite,
+        ``vote:NAME``, and its score for the prediction, ``score:NAME``. Both are empty where
+        the table abstains.
+        """
+        frame = self._decide(X).to_frame()
+        return frame.set_axis(X.index) if isinstance(X, pd.DataFrame) else frame
+
     def _local_model(self) -> Any:
         return GowerKNN() if self.estimator is None else self.estimator
 
@@ -142,16 +171,21 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
             return NetworkFuser()
         return self.fuser if hasattr(self.fuser, "fit") else None
 
-    def _fit_sites(self, tables: Mapping[str, tuple[Table, Any]]) -> None:
+    def _fit_sites(
+        self, tables: Mapping[str, tuple[Table, Any]], check: tuple[Any, Any] | None = None
+    ) -> None:
         names = [*RULES, *TEMPLATE_RULES, "network"]
         if not (self.fuser in names or callable(self.fuser) or hasattr(self.fuser, "fit")):
             raise unknown("fuser", self.fuser, names)
         templates = isinstance(self.fuser, str) and self.fuser in TEMPLATE_RULES
-        self.sites_ = [
+        sites = [
             Site(str(name), table, y, self._local_model(), self.seed_, templates=templates)
             for name, (table, y) in tables.items()
         ]
-        self.federation_ = Federation([site.summary for site in self.sites_])
+        federation = Federation([site.summary for site in sites])
+        if check:
+            check_agreement(federation, *check)
+        self.sites_, self.federation_, self.alignment_ = sites, federation, federation.alignment()
         self.rule_ = self.fuser if self._learner() is None else None
 
     def _query(self, X: Any) -> Table:
@@ -177,16 +211,3 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
             )
         supports = fuse(profiles, self.rule_, self.federation_.templates())
         return Decision(self.federation_, profiles, supports)
-
-
-def labelled(name: str, frame: pd.DataFrame, target: Hashable) -> tuple[Table, pd.Series]:
-    """A local table's attributes and classes, without the rows that have no class."""
-    position = matcher(list(frame.columns))(target)
-    if position is None:
-        raise InputError(f"table {name!r}: {unknown('class column', target, frame.columns)}")
-    column = frame.columns[position]
-    frame = frame[frame[column].notna().to_numpy()]
-    try:
-        return Table.of(frame.drop(columns=column)), frame[column]
-    except InputError as error:
-        raise InputError(f"table {name!r}: {error}") from None

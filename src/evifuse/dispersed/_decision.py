@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from evifuse.dispersed._federation import Federation, Floats
@@ -33,3 +34,25 @@ class Decision:
         # Tied classes differ by a hair, so that the arg max is the more common one.
         shares = np.where(top > 0, np.where(sets, top * (1 + 1e-12 * prior), shares), sets * prior)
         return shares / shares.sum(axis=1, keepdims=True)
+
+    def to_frame(self) -> pd.DataFrame:
+        """The table that ``DispersedClassifier.explain`` describes."""
+        classes, probabilities = self.federation.classes, self.probabilities()
+        rows, best = np.arange(len(probabilities)), probabilities.argmax(axis=1)
+        rivals = self.sets()
+        rivals[rows, best] = False
+
+        def spelled(sets: NDArray[np.bool_]) -> NDArray[np.object_]:
+            distinct, which = np.unique(sets, axis=0, return_inverse=True)
+            return np.array(["|".join(map(str, classes[one])) for one in distinct], object)[which]
+
+        columns = {
+            "prediction": classes[best],
+            "support": probabilities[rows, best],
+            "tied_with": spelled(rivals),
+            "tables": (~np.isnan(self.profiles)).any(axis=2).sum(axis=1),
+        }
+        for name, scores in zip(self.federation.names, self.profiles.swapaxes(0, 1), strict=True):
+            columns[f"vote:{name}"] = spelled(top_set(scores))
+            columns[f"score:{name}"] = scores[rows, best]
+        return pd.DataFrame(columns)

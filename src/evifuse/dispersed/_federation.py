@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from evifuse.dispersed._summary import TableSummary
-from evifuse.errors import InputError
+from evifuse.dispersed._summary import ColumnSummary, TableSummary
+from evifuse.errors import InputError, listing
 from evifuse.tabular import unify
 
 Floats = NDArray[np.float64]
@@ -36,6 +36,29 @@ class Federation:
     @property
     def prior(self) -> Floats:
         return self.counts.sum(axis=0) / self.counts.sum()
+
+    def shared_columns(self) -> dict[str, dict[int, ColumnSummary]]:
+        """For each column, the tables that hold it, by their position."""
+        holders: dict[str, dict[int, ColumnSummary]] = {}
+        for i, (summary, names) in enumerate(zip(self.summaries, self.column_names, strict=True)):
+            for name, column in zip(names, summary.columns, strict=True):
+                holders.setdefault(name, {})[i] = column
+        return holders
+
+    def alignment(self) -> list[str]:
+        """How the tables fit together, in a sentence for each."""
+        holders, lines = self.shared_columns(), []
+        for i, summary in enumerate(self.summaries):
+            names, classes = self.column_names[i], self.classes[self.class_positions[i]]
+            shared = sum(len(holders[name]) > 1 for name in names)
+            parts = [f"{sum(summary.class_counts)} rows; {len(names)} columns, {shared} shared"]
+            if unseen := self.classes[self.counts[i] == 0].tolist():
+                parts.append(f"abstains on the classes {listing(unseen)}")
+            own = [*(column.name for column in summary.columns), *map(str, summary.classes)]
+            pairs = zip(own, [*names, *map(str, classes)], strict=True)
+            parts += [f"{old!r} is matched to {new!r}" for old, new in pairs if old != new]
+            lines.append(f"{summary.name}: {'; '.join(parts)}.")
+        return lines
 
     def profiles(self, scores: Sequence[Floats]) -> Floats:
         """(n, L, c), with NaN where a table never saw a class."""

@@ -27,6 +27,7 @@ class Site:
             raise InputError(f"table {name!r} has no attribute with a value")
         table = table.select(filled)
         self.schema = table.schema
+        self.lenient = False  # whether text in a numeric column is missing, not an error
         self.used_codes = {
             j: np.unique(table.values[:, j]) for j in np.flatnonzero(table.is_nominal)
         }
@@ -40,7 +41,7 @@ class Site:
 
     def score(self, query: Table) -> NDArray[np.float64]:
         """Scores (n, own classes); NaN for an object on which the table has no evidence."""
-        local = query.conform(self.schema)
+        local = query.conform(self.schema, lenient=self.lenient)
         known = ~np.isnan(local.values)
         for j, codes in self.used_codes.items():
             known[:, j] = np.isin(local.values[:, j], codes)

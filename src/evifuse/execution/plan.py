@@ -59,6 +59,8 @@ STEPS = (
         for number, name in enumerate(("abalone", "yeast", "wine", "sensor_4", "sensor_2"), 5)
     ),
     Step("credal/audit"),
+    Step("beyond/hospitals"),
+    Step("your_data"),
 )
 
 

@@ -49,10 +49,7 @@ def reproduce(
         (COMPENDIUM / "runs").mkdir(exist_ok=True)
         out = Path(tempfile.mkdtemp(prefix="default-", dir=COMPENDIUM / "runs"))
     out = (out or run_folder([step.name for step in steps if names], parameters)).resolve()
-    if out == COMPENDIUM:
-        raise InputError("--out is the compendium itself, which only a default run may replace")
-    write_atomically(out / "results" / ".writable", "")  # fail now, not after the computing
-    (out / "results" / ".writable").unlink(missing_ok=True)
+    check_writable(out)
 
     outcome = execute(jobs, out, workers=workers, scheduler=scheduler, observe=observe)
     record = _provenance(parameters, outcome, time.monotonic() - started)
@@ -65,7 +62,8 @@ def reproduce(
             notes.append(f"{step.name} was edited during the run")
     if notes:
         return Finished(out, [*notes, "so the committed notebooks and results were kept"])
-    _move_files(out, COMPENDIUM)
+    move_files(out, COMPENDIUM)
+    shutil.rmtree(out)
     return Finished(COMPENDIUM, notes)
 
 
@@ -82,15 +80,25 @@ def _jobs(steps: list[Step], parameters: dict[str, Any]) -> list[Job]:
     return jobs
 
 
-def _move_files(source: Path, target: Path) -> None:
+def check_writable(out: Path) -> None:
+    """Fail now, not after the computing."""
+    if out.resolve() == COMPENDIUM:
+        raise InputError("--out is the compendium itself, which only a default run may replace")
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=out, buffering=0) as probe:
+            probe.write(b"\0")
+    except OSError as error:
+        raise InputError(f"cannot write to {out}: {error.strerror}") from None
+
+
+def move_files(source: Path, target: Path) -> None:
     """Renames need no space and are atomic, so no file is ever half-written."""
     moves = {f: target / f.relative_to(source) for f in source.rglob("*") if f.is_file()}
     for folder in {destination.parent for destination in moves.values()}:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()  # a read-only folder stops us before any move
+        check_writable(folder)  # a read-only folder stops us before any move
     for file, destination in moves.items():
         file.replace(destination)
-    shutil.rmtree(source)
 
 
 def _provenance(parameters: dict[str, Any], outcome: Outcome, seconds: float) -> dict[str, Any]:

@@ -150,7 +150,7 @@ def before_and_after(cells: pd.DataFrame) -> Figure:
             "os^", cells.groupby("clusterer", sort=False), strict=False
         ):
             style = {"color": colour(name), "label": name, "gid": "entry", "fillstyle": "none"}
-            axes.plot(rows[before], rows[after], marker, **style)  # type: ignore[arg-type]
+            axes.plot(rows[before], rows[after], marker, **style)
         axes.set_xlabel("unfused accuracy (%)")
     axes_list[0].set_ylabel("fused accuracy (%)")
     legend_below(figure)

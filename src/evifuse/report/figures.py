@@ -43,10 +43,12 @@ def box_plots(
     xlabel: str,
     ylabel: str,
     paint: Callable[[Any], str] = colour,
+    *,
+    share: bool = True,
 ) -> Figure:
     """One panel for each source: a box for each column, with its cases as dots."""
     sources = {title: table for title, table in sources.items() if table.notna().any(axis=None)}
-    figure, axes_list = panels(list(sources), 3.4, across=3)
+    figure, axes_list = panels(list(sources), 3.4, share=share, across=3)
     for axes, table in zip(axes_list, sources.values(), strict=True):
         for position, (method, column) in enumerate(table.items()):
             values = column.dropna().to_numpy()

@@ -14,7 +14,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from pydantic import PositiveInt
 
-from evifuse.datasets import fetch
+from evifuse.datasets import catalogue, fetch
 from evifuse.errors import DataUnavailableError
 from evifuse.execution.parameters import Parameters, notebook_values
 from evifuse.execution.progress import OUTPUT_FOLDER, report_left_out
@@ -80,7 +80,8 @@ class Run:
             return say("No verdict: these are not the default parameters.")
         claims = pd.DataFrame(map(asdict, judge()))
         bold = pd.DataFrame({column: column == "verdict" for column in claims}, claims.index)
-        return self.table(name, claims, "Verdicts", View(claims, bold))
+        shown = [column for column in claims if claims[column].ne("").any()]
+        return self.table(name, claims, "Verdicts", View(claims[shown], bold[shown]))
 
     def _path(self, top: str, name: str, kind: str) -> Path:
         return self.folder / top / Path(self.name).parent / f"{name}.{kind}"
@@ -118,6 +119,7 @@ def start(name: str, model: type[Grid], namespace: Mapping[str, Any]) -> tuple[R
 def _with_available_data(grid: Grid) -> tuple[Grid, tuple[str, ...]]:
     """Drop the data sets that cannot be downloaded; an unknown one is an error."""
     names, notes = getattr(grid, "datasets", ()), {}
+    names = names or [name for name in getattr(grid, "files", ()) if name in catalogue()]
     for name in names:
         try:
             fetch(name)
@@ -126,7 +128,7 @@ def _with_available_data(grid: Grid) -> tuple[Grid, tuple[str, ...]]:
             report_left_out(notes[name])
     if not notes:
         return grid, ()
-    if len(notes) == len(names):
+    if len(notes) == len(names) or hasattr(grid, "files"):
         raise DataUnavailableError("; ".join(notes.values()))
     kept = tuple(name for name in names if name not in notes)
     return grid.model_copy(update={"datasets": kept}), tuple(notes.values())

@@ -19,6 +19,8 @@ _COLOURS = {
     "vote": GREEN,
     "templates": ORANGE,
     "evidence": PINK,
+    "default": INDIGO,
+    "pooled extra trees": OLIVE,
     "none": GREY,
     "fcm": TEAL,
     "kmeans": SAND,
@@ -45,6 +47,8 @@ _SETTINGS = {
 def colour(method: object) -> str:
     """A method's colour; one of the user's own gets a spare colour from its name."""
     name = str(method)
+    if name.endswith(" alone"):
+        return GREY
     return _COLOURS.get(name, _SPARE[zlib.crc32(name.encode()) % len(_SPARE)])
 
 

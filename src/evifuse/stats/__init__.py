@@ -2,5 +2,13 @@
 
 from evifuse.stats._compare import Comparison, TestResult, compare
 from evifuse.stats._measures import set_measures
+from evifuse.stats._resplits import ResplitComparison, compare_resplits
 
-__all__ = ["Comparison", "TestResult", "compare", "set_measures"]
+__all__ = [
+    "Comparison",
+    "ResplitComparison",
+    "TestResult",
+    "compare",
+    "compare_resplits",
+    "set_measures",
+]

@@ -6,7 +6,7 @@ a new object, and exists nowhere else in the project.
 
 from __future__ import annotations
 
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -38,16 +38,17 @@ def audit_trial(trial: Trial, fusion: Fusion) -> list[dict[str, Any]]:
     problem, truth = trial.as_in_paper(train, test), trial.data.labels[test]
     points, rows = problem.test.values, []
     for source in fusion.sources(trial, problem):
-        said, options = source.labels, {"own_cluster": fusion.own_cluster}
+        said = source.labels
         alone = source.supervised.pignistic() + TIE_BREAK * np.eye(problem.n_classes)
         for clusterer, clustering in source.clusterings.items():
             parts = (source.supervised, clustering)
-            usable = Mechanism2017(*parts, said, **options)
+            published = partial(Mechanism2017, *parts, own_cluster=fusion.own_cluster)
+            usable = published(said)
             mechanisms = {
                 "usable": (usable, said),
-                "normalised": (Mechanism2017(*parts, said, normalise=True, **options), said),
+                "normalised": (published(said, normalise=True), said),
                 "mechanism_2012": (Mechanism2012(*parts, said), said),
-                "real_class": (Mechanism2017(*parts, truth, **options), truth),
+                "real_class": (published(truth), truth),
             }
             labels = {"unfused": said} | {
                 name: mechanism.probabilities(points, given).argmax(axis=1)

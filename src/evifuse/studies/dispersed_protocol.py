@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import NonNegativeFloat, PositiveInt
+from sklearn.base import clone
 
 from evifuse.datasets import Dataset, load_dataset
 from evifuse.dispersed._dispersal import disperse
@@ -72,6 +73,17 @@ class Draw:
     test_labels: Labels
     columns: list[Labels]
     n_classes: int
+
+    def fit(self, classifier: Any, seed: int) -> Any:
+        """A clone of a ``DispersedClassifier``, fitted on these local tables."""
+        model = clone(classifier).set_params(random_state=seed)
+        return model.fit(self.train, self.train_labels, self.columns)
+
+    def sets(self, model: Any, objects: Table) -> NDArray[np.bool_]:
+        """Its decisions over all the classes, including any that training lacks."""
+        sets = np.zeros((len(objects), self.n_classes), dtype=bool)
+        sets[:, model.classes_] = model.predict_set(objects)
+        return sets
 
 
 @dataclass(frozen=True)

@@ -83,9 +83,13 @@ def score_rules(case: Case, rules: dict[str, Method], held_out: bool) -> list[di
     rows = []
     for name, method in rules.items():
         rule = method.load() if isinstance(method, UserCode) else method
-        if hasattr(rule, "fit"):
-            seed = case.seed_for(name)
-            rule = TrainedRule(rule, case.held_out_profiles(draw), draw.train_labels, seed)
-        measures = set_measures(top_set(fuse(profiles, rule, templates)), draw.test_labels)
+        seed = case.seed_for(name)
+        if hasattr(rule, "fit_tables"):  # a whole classifier, with its own local models
+            sets = draw.sets(draw.fit(rule, seed), draw.test)
+        else:
+            if hasattr(rule, "fit"):
+                rule = TrainedRule(rule, case.held_out_profiles(draw), draw.train_labels, seed)
+            sets = top_set(fuse(profiles, rule, templates))
+        measures = set_measures(sets, draw.test_labels)
         rows.append(case.key | {"k": case.k, "draw": case.number, "method": name} | measures)
     return rows

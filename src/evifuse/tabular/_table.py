@@ -101,15 +101,20 @@ class Table:
             for j, position in enumerate(found)
         ]
 
-    def conform(self, schema: Table) -> Table:
-        """Express these rows in a schema's columns and codes; absent columns are missing."""
+    def conform(self, schema: Table, *, lenient: bool = False) -> Table:
+        """Express these rows in a schema's columns and codes; absent columns are missing.
+
+        Text in a numeric column is an error or, if ``lenient``, missing.
+        """
         if self.attributes == schema.attributes:
             return self
         values = np.full((len(self), len(schema.attributes)), np.nan, order="F")
         for j, position in enumerate(self.locate(schema)):
             if position is not None:
                 source = self.attributes[position]
-                values[:, j] = _recode(self.values[:, position], source, schema.attributes[j])
+                values[:, j] = _recode(
+                    self.values[:, position], source, schema.attributes[j], lenient
+                )
         return replace(schema, values=values)
 
     def to_frame(self) -> pd.DataFrame:
@@ -155,7 +160,7 @@ def _encode_column(name: Hashable, column: pd.Series) -> tuple[Attribute, NDArra
 
 
 def _recode(
-    column: NDArray[np.float64], source: Attribute, target: Attribute
+    column: NDArray[np.float64], source: Attribute, target: Attribute, lenient: bool
 ) -> NDArray[np.float64]:
     if source.kind == target.kind and source.levels == target.levels:
         return column
@@ -166,7 +171,7 @@ def _recode(
         labels = [source.levels[int(code)] for code in labels]
     if target.kind == "numeric":
         codes = [as_number(label) for label in labels]
-        if None in codes:
+        if None in codes and not lenient:
             raise InputError(
                 f"column {target.name!r} was fitted on numbers, "
                 f"but now holds {labels[codes.index(None)]!r}"

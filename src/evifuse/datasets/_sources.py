@@ -1,0 +1,118 @@
+"""What a command is given: a file, a manifest, or a data set's name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from evifuse.datasets._catalogue import added_folder, catalogue, load_dataset
+from evifuse.datasets._dataset import Dataset
+from evifuse.datasets._files import checksum
+from evifuse.datasets._manifest import File
+from evifuse.datasets._read import Inspection, inspect_file, naming
+from evifuse.errors import InputError, listing, unknown
+from evifuse.tabular import fold
+from evifuse.workspace import write_atomically
+
+
+def is_plain_file(source: str) -> bool:
+    path = Path(source)
+    if path.is_file():
+        return path.suffix not in (".yaml", ".yml")
+    if source not in catalogue():
+        raise unknown("file or data set", source, catalogue())
+    return False
+
+
+def open_sources(
+    sources: Sequence[str], target: str | None, options: Mapping[str, Any]
+) -> list[Dataset]:
+    """Load each source. The reading options apply to the plain files that have the column."""
+    files = list(filter(is_plain_file, sources))
+    if files and target is None:
+        raise InputError(f"{files[0]}: name its class column with --target")
+    if options and not files:
+        raise InputError(f"{listing(options)} apply to plain files; edit the data set's manifest")
+    if len({Path(source).resolve() for source in sources}) < len(sources):
+        raise InputError("the same table is given twice")
+    found = {
+        file: inspect_file(Path(file), target=target, lenient=len(files) > 1, **options)
+        for file in files
+    }
+    for stranger in set.intersection(*(one.unmatched for one in found.values())) if files else ():
+        raise InputError(f"no table has the column {stranger!r}")
+    widths = {
+        len(one.manifest.columns) for one in found.values() if one.manifest.layout.header is False
+    }
+    if len(widths) > 1:
+        raise InputError("tables without a header are aligned by position, but their widths differ")
+    loaded = [_assemble(Path(s), found[s]) if s in found else load_dataset(s) for s in sources]
+    if len({data.name for data in loaded}) < len(loaded):
+        loaded = [replace(data, name=source) for data, source in zip(loaded, sources, strict=True)]
+    for data in loaded:
+        own = str(data.y.name)
+        if target and fold(target) != fold(own) and fold(target) in map(fold, data.X):
+            raise InputError(f"the class of {data.name} is {own!r}; change that in its manifest")
+    return loaded
+
+
+def local_tables(datasets: Sequence[Dataset]) -> tuple[dict[str, pd.DataFrame], str]:
+    """Every table of the data sets, and the one name that their class columns now have."""
+    target = str(datasets[0].y.name)
+    tables = {}
+    for data in datasets:
+        if target in data.X:
+            raise InputError(f"{data.name} has an attribute {target!r}, the name of the class")
+        for name, table in data.local_tables().items():
+            label = f"{data.name}/{name}" if name in tables else name
+            tables[label] = table.rename(columns={data.y.name: target})
+    return tables, target
+
+
+def add_dataset(
+    file: Path, target: str, *, name: str | None = None, replace: bool = False, **options: Any
+) -> tuple[Dataset, Path]:
+    """Copy a file into the workspace, and write its manifest; return the data and that path."""
+    name = name or re.sub(r"[^\w-]+", "_", file.stem).strip("_-")
+    if not re.fullmatch(r"\w[\w-]*", name):
+        raise InputError(f"the name {name!r} needs letters, digits, _ and - only; choose a --name")
+    path = added_folder() / f"{name}.yaml"
+    for known, existing in catalogue().items():
+        if known.casefold() == name.casefold() and not (replace and existing == path):
+            way = "another --name, or pass --replace" if existing == path else "another --name"
+            raise InputError(f"there is already a data set {known!r}; choose {way}")
+    found = inspect_file(file, target=target, **options)
+    data = _assemble(file, found, name)
+    require_classes(data)
+    # Named by content, so that a manifest never points at a file that it does not describe.
+    digest = checksum(file)
+    copy = File(path=f"files/{name}-{digest[:8]}{file.suffix}", sha256=digest)
+    write_atomically(path.parent / copy.path, file.read_bytes())
+    write_atomically(path, _EDITING + found.manifest.model_copy(update={"files": [copy]}).to_yaml())
+    return data, path
+
+
+def require_classes(data: Dataset) -> None:
+    if len(data.classes) < 2:
+        raise InputError(
+            f"{data.name}: column {data.y.name!r} has one class only, {data.classes[0]!r}"
+        )
+
+
+def _assemble(path: Path, found: Inspection, name: str | None = None) -> Dataset:
+    with naming(path):
+        data = Dataset.assemble(name or path.stem, found.manifest, [found.frame])
+    return replace(data, notes=(*found.notes, *data.notes))
+
+
+_EDITING = """\
+# Edit this file to change how the data set is read. A column takes:
+#   type: numeric, nominal, binary, ordered (with levels: [low, high]) or date
+#   role: feature, target, id or ignore
+#   rename: age      recode: {m: male}      missing: ['-9']      scale: 38.67
+"""

@@ -1,0 +1,69 @@
+"""Refuse tables that seem to mean different things by the same names."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+
+from evifuse.dispersed._federation import Federation
+from evifuse.dispersed._summary import ColumnSummary
+from evifuse.errors import InputError, listing, unknown
+from evifuse.tabular import as_number, fold
+
+
+def check_agreement(federation: Federation, target: object, accept: Collection[object]) -> None:
+    """Raise at the first disagreement whose column is not accepted."""
+    names, shared = federation.names, federation.shared_columns()
+    known = {fold(name): name for name in (target, *shared)}
+    accepted = {fold(name) for name in accept}
+    for stranger in accepted - known.keys():
+        raise unknown("column to accept", stranger, known.values())
+    classes = [set(positions) for positions in federation.class_positions]
+    if fold(target) not in accepted and (apart := _apart(classes, lambda a, b: bool(a & b))):
+        a, b = (f"{names[i]!r} has {listing(federation.summaries[i].classes)}" for i in apart)
+        raise _refusal(f"the tables share no class: {a}, and {b}", target)
+    for name, holders in shared.items():
+        columns = list(holders.values())
+        if fold(name) not in accepted and (apart := _apart(columns, _overlap)):
+            a, b = (f"{names[list(holders)[i]]!r} holds {_content(columns[i])}" for i in apart)
+            raise _refusal(f"the tables disagree on column {name!r}: {a}, and {b}", name)
+
+
+def _apart(items: Sequence[Any], linked: Callable[[Any, Any], bool]) -> tuple[int, int] | None:
+    """Two items that no chain of links connects."""
+    if len(items) < 2:
+        return None
+    _, group = connected_components(np.array([[linked(a, b) for b in items] for a in items]))
+    return (0, int(group.argmax())) if group.any() else None
+
+
+def _overlap(a: ColumnSummary, b: ColumnSummary) -> bool:
+    if a.span and b.span:
+        low, high = sorted((a.span, b.span))
+        # A few values can lie apart by chance, but hardly by a factor of five.
+        chance = 2 / math.comb(min(a.n_present, 20) + min(b.n_present, 20), min(a.n_present, 20))
+        other_unit = min(a.n_present, b.n_present) > 1 and 0 < 5 * low[1] < high[0]
+        return high[0] <= low[1] or (chance > 0.002 and not other_unit)
+    if span := a.span or b.span:  # codes that one table calls categories and the other numbers
+        codes = [as_number(level) for level in a.levels or b.levels]
+        return all(code is not None and code % 1 == 0 for code in codes) and any(
+            code is not None and span[0] <= code <= span[1] for code in codes
+        )
+    return not set(map(fold, a.levels)).isdisjoint(map(fold, b.levels))
+
+
+def _content(column: ColumnSummary) -> str:
+    if column.span:
+        return f"numbers from about {column.span[0]:.4g} to {column.span[1]:.4g}"
+    return f"the categories {listing(column.levels)}"
+
+
+def _refusal(problem: str, column: object) -> InputError:
+    return InputError(
+        f"{problem}. Recode one of them (in its manifest from `evifuse data add`: recode, scale "
+        f"or type), or accept it with --accept {str(column)!r} (in Python: accept=[{column!r}])"
+    )

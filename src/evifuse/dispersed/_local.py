@@ -1,0 +1,49 @@
+"""Turn users' DataFrames into local tables."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import replace
+
+import pandas as pd
+
+from evifuse.errors import InputError, unknown
+from evifuse.tabular import Attribute, Table, fold, matcher
+
+Parts = dict[str, tuple[Table, pd.Series]]
+
+
+def labelled(name: str, frame: pd.DataFrame, target: Hashable) -> tuple[Table, pd.Series]:
+    """A local table's attributes and classes, without the rows that have no class."""
+    position = matcher(list(frame.columns))(target)
+    if position is None:
+        raise InputError(f"table {name!r}: {unknown('class column', target, frame.columns)}")
+    column = frame.columns[position]
+    frame = frame[frame[column].notna().to_numpy()]
+    try:
+        return Table.of(frame.drop(columns=column)), frame[column]
+    except InputError as error:
+        raise InputError(f"table {name!r}: {error}") from None
+
+
+def knowing_lookalikes(parts: Parts) -> Parts:
+    """Teach each table the spellings that another tells apart.
+
+    A table that holds only ``AA`` would otherwise take a query's ``aa`` for it.
+    """
+    told_apart: dict[str, dict[Hashable, None]] = {}
+    for table, _ in parts.values():
+        for attribute in table.attributes:
+            counts = Counter(map(fold, attribute.levels))
+            twins = dict.fromkeys(level for level in attribute.levels if counts[fold(level)] > 1)
+            told_apart.setdefault(fold(attribute.name), {}).update(twins)
+
+    def informed(attribute: Attribute) -> Attribute:
+        twins = told_apart[fold(attribute.name)] if attribute.kind == "nominal" else {}
+        return replace(attribute, levels=tuple(dict.fromkeys([*attribute.levels, *twins])))
+
+    return {
+        name: (replace(table, attributes=tuple(map(informed, table.attributes))), y)
+        for name, (table, y) in parts.items()
+    }
