@@ -14,84 +14,159 @@ from sklearn.utils import check_random_state, check_scalar
 from evifuse.belief import MAX_CLASSES, Mass
 from evifuse.credal._appriou import appriou_masses
 from evifuse.credal._clustering import Clustering, Floats
+from evifuse.credal._discounting import fit_discounts
 from evifuse.credal._mechanisms import Mechanism2012, Mechanism2017
+from evifuse.credal._partitions import Labels, PartitionEnsemble
 from evifuse.errors import InputError, unknown
 from evifuse.evidential import EvidentialKNN
-from evifuse.tabular import AnyClassifier, MixedInputMixin, NumericEncoder, encode_target
+from evifuse.evidential._base import masses
+from evifuse.tabular import (
+    AnyClassifier,
+    MixedInputMixin,
+    NumericEncoder,
+    Table,
+    as_probabilities,
+    encode_target,
+    held_out_scores,
+)
 
 _PUBLISHED = {"2012": Mechanism2012, "2017": Mechanism2017}
+_WITNESSES = 1000  # unlabelled rows on which the clustering's reliability is judged
 
 
 class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
-    """Fuse any classifier with a clustering of labelled or unlabelled rows.
+    """Fuse any classifier with a clustering of labelled and unlabelled rows.
 
-    Put a pipeline inside it, as the classifier: an outer ``Pipeline`` would pass
-    ``X_unlabelled`` on untransformed.
+    By default the clustering is an ensemble of random partitions. Their masses come from the
+    training labels, and each is discounted by how it does on held-out rows. That fits the
+    classifier six times, and works for any number of classes. The published mechanisms
+    take at most 20 classes, and their time doubles with each.
+
+    It scales and encodes for its clustering itself. Put a pipeline inside it, as the
+    classifier: an outer ``Pipeline`` would pass ``X_unlabelled`` on untransformed.
 
     Parameters
     ----------
     classifier : classifier, default EvidentialKNN()
-    mechanism : {"2017", "2012"}
+    mechanism : {"partitions", "2017", "2012"}
     clusterer : {"fcm", "kmeans", "mixture"}
-    n_clusters : int, default the number of classes
-    scale : bool
-        Standardise the columns for the clustering. The classifier gets them as they are.
+        For the published mechanisms; "fcm" by default.
+    n_clusters : int
+        For the published mechanisms, one a class by default. For "partitions", a ceiling.
+    n_partitions : int
+        Of attribute subsets; up to half as many again are on principal and discriminant axes.
+
+    Attributes
+    ----------
+    discounts_ : with "partitions", the sources' weights and the clustering's ``reliability``
+
+    Examples
+    --------
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> X, y, X_new = [[0], [1], [8], [9]], ["a", "a", "b", "b"], [[2], [7]]
+    >>> CredalFusion(GaussianNB(), random_state=0).fit(X, y, X_new).predict(X_new).tolist()
+    ['a', 'b']
     """
 
     def __init__(
         self,
         classifier: Any = None,
         *,
-        mechanism: str = "2017",
-        clusterer: str = "fcm",
+        mechanism: str = "partitions",
+        clusterer: str | None = None,
         n_clusters: int | None = None,
-        scale: bool = True,
+        n_partitions: int = 400,
         random_state: Any = None,
     ) -> None:
         self.classifier = classifier
         self.mechanism = mechanism
         self.clusterer = clusterer
         self.n_clusters = n_clusters
-        self.scale = scale
+        self.n_partitions = n_partitions
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, X_unlabelled: Any = None) -> Self:
-        """Fit the classifier on X, and cluster ``X_unlabelled``, or X without it."""
-        if str(self.mechanism) not in _PUBLISHED:
-            raise unknown("mechanism", self.mechanism, _PUBLISHED)
+        """Fit the classifier on X. The clustering also sees ``X_unlabelled``.
+
+        The published mechanisms cluster ``X_unlabelled`` alone, or X without it.
+        """
+        published = str(self.mechanism) in _PUBLISHED
+        if not published and self.mechanism != "partitions":
+            raise unknown("mechanism", self.mechanism, ["partitions", *_PUBLISHED])
+        if not published and self.clusterer is not None:
+            raise InputError('a clusterer belongs to mechanism="2017" or "2012"; name one')
+        if self.n_clusters is not None:
+            check_scalar(self.n_clusters, "n_clusters", Integral, min_val=1)
+        check_scalar(self.n_partitions, "n_partitions", Integral, min_val=1)
         table = self._fit_table(X)
         self.classes_, labels = encode_target(y, table)
-        n_classes = len(self.classes_)
-        if n_classes > MAX_CLASSES:
+        if published and len(self.classes_) > MAX_CLASSES:
             raise InputError(f"the published mechanisms take at most {MAX_CLASSES} classes")
-        n_clusters = n_classes if self.n_clusters is None else self.n_clusters
-        check_scalar(n_clusters, "n_clusters", Integral, min_val=1)
+        unlabelled = None if X_unlabelled is None else self._query_table(X_unlabelled)
         seed = check_random_state(self.random_state).randint(2**31)
         classifier = EvidentialKNN() if self.classifier is None else self.classifier
-        self.classifier_ = AnyClassifier(classifier, table, labels, n_classes, seed)
-        clustered = table if X_unlabelled is None else self._query_table(X_unlabelled)
-        self.encoder_ = NumericEncoder(scale=self.scale).fit(clustered)
-        self.mechanism_ = _PUBLISHED[str(self.mechanism)](
-            appriou_masses(labels, self.classifier_.predict(table), n_classes),
-            Clustering(self.encoder_.transform(clustered), self.clusterer, n_clusters, seed),
-            self.classifier_.predict(clustered),
-        )
+        self.classifier_ = AnyClassifier(classifier, table, labels, len(self.classes_), seed)
+        self.published_ = None
+        if published:
+            self._fit_published(table, labels, unlabelled or table, seed)
+        else:
+            held_out = held_out_scores(classifier, table, labels, len(self.classes_), seed)
+            self._fit_partitions(table, labels, unlabelled, as_probabilities(held_out), seed)
         return self
 
     def predict_mass(self, X: Any) -> Mass:
         """The fused mass functions."""
-        sources = self._sources(X)
-        return replace(self.mechanism_.mass(*sources), classes=tuple(self.classes_.tolist()))
+        table = self._query_table(X)
+        if self.published_:
+            fused = self.published_.mass(*self._published_sources(table))
+            return replace(fused, classes=tuple(self.classes_.tolist()))
+        (clusters,) = self.ensemble_.evidence(table, self.discounts_.partitions[None])
+        evidence = self.discounts_.evidence(
+            clusters, as_probabilities(self.classifier_.scores(table))
+        )
+        return Mass.from_singletons(np.vstack(masses(evidence.T)).T, self.classes_.tolist())
 
     def predict_proba(self, X: Any) -> Floats:
         """The pignistic probabilities, (n, c)."""
-        sources = self._sources(X)
-        return self.mechanism_.probabilities(*sources)
+        table = self._query_table(X)
+        if self.published_:
+            return self.published_.probabilities(*self._published_sources(table))
+        return self.predict_mass(table).pignistic()
 
     def predict(self, X: Any) -> NDArray[Any]:
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 
-    def _sources(self, X: Any) -> tuple[Floats, NDArray[np.intp]]:
-        table = self._query_table(X)
+    def _fit_partitions(
+        self, table: Table, labels: Labels, unlabelled: Table | None, held_out: Floats, seed: int
+    ) -> None:
+        rng = np.random.default_rng(seed)
+        self.ensemble_ = ensemble = PartitionEnsemble(
+            table,
+            labels,
+            len(self.classes_),
+            unlabelled,
+            rng,
+            n_partitions=self.n_partitions,
+            most_clusters=self.n_clusters,
+        )
+        witnessed = None
+        if unlabelled is not None:
+            witnesses = unlabelled.take(rng.permutation(len(unlabelled))[:_WITNESSES])
+            (clusters,) = ensemble.evidence(witnesses, ensemble.start[None])
+            witnessed = clusters, as_probabilities(self.classifier_.scores(witnesses))
+        self.discounts_ = fit_discounts(ensemble, held_out, labels, witnessed)
+        del ensemble.held_out  # large, and needed no more
+
+    def _fit_published(self, table: Table, labels: Labels, clustered: Table, seed: int) -> None:
+        n_classes = len(self.classes_)
+        self.encoder_ = NumericEncoder(scale=True).fit(clustered)
+        points, said = self._published_sources(clustered)
+        self.published_ = _PUBLISHED[str(self.mechanism)](
+            appriou_masses(labels, self.classifier_.predict(table), n_classes),
+            Clustering(points, self.clusterer or "fcm", self.n_clusters or n_classes, seed),
+            said,
+        )
+
+    def _published_sources(self, table: Table) -> tuple[Floats, Labels]:
         return self.encoder_.transform(table), self.classifier_.predict(table)

@@ -39,9 +39,9 @@ def infer_column(cells: pd.Series, date_format: str | None = None) -> Column:
     sample = sample[~sample.str.lower().isin(_values.NO_NUMBER)]
     numbers = _values.is_number(sample)
     # A few stray words among many numbers are mistakes, which parsing then reports.
-    mostly = (
-        numbers.mean() >= 0.8 and sample[numbers].nunique() > 2 + 2 * sample[~numbers].nunique()
-    )
+    fractions = sample[numbers].str.contains(r"[.,]\d*[1-9]").any()
+    varied = sample[numbers].nunique() > 2 * sample[~numbers].nunique() + (0 if fractions else 2)
+    mostly = varied and numbers.mean() >= (0.6 if fractions else 0.8)
     if cells.empty or (len(sample) and (numbers.all() or mostly)):
         return Column(name=name, type="numeric")
     if _values.is_date(cells) and (spelling := date_format or _values.find_date_format(cells)):

@@ -104,8 +104,12 @@ def _dates(cells: pd.Series, spelling: str) -> pd.Series:
 
 
 def _bare(cells: pd.Series) -> pd.Series:
-    """Without a percent or currency sign, and with a plain minus."""
-    return cells.str.replace("−", "-").str.replace(r"^(-?)[$€£] ?|\s?[%$€£]$", r"\1", regex=True)
+    """Without a percent or currency sign, and with plain digits and a plain minus."""
+    if not cells.str.contains(r"[^0-9.,eE+-]|-$").any():
+        return cells
+    cells = cells.str.normalize("NFKC").str.replace("−", "-")
+    cells = cells.str.replace(r"^\((.+)\)$|^([^-]+)-$", r"-\1\2", regex=True)  # as in accounts
+    return cells.str.replace(r"^(-?)[$€£] ?|\s?[%$€£]$", r"\1", regex=True)
 
 
 def _respelled(cells: pd.Series, decimal: Decimal | None) -> pd.Series:

@@ -2,5 +2,6 @@
 
 from evifuse.dispersed._classifier import DispersedClassifier
 from evifuse.dispersed._dispersal import disperse
+from evifuse.dispersed._ridge_bayes import RidgeBayes
 
-__all__ = ["DispersedClassifier", "disperse"]
+__all__ = ["DispersedClassifier", "RidgeBayes", "disperse"]

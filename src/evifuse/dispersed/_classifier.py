@@ -14,14 +14,17 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_random_state
 
 from evifuse.dispersed._agreement import check_agreement
+from evifuse.dispersed._calibration import Calibration
 from evifuse.dispersed._decision import Decision
 from evifuse.dispersed._dispersal import disperse
 from evifuse.dispersed._federation import Federation, Floats
 from evifuse.dispersed._local import knowing_lookalikes, labelled
+from evifuse.dispersed._product import ProductRule
+from evifuse.dispersed._ridge_bayes import RidgeBayes
 from evifuse.dispersed._site import Site
+from evifuse.dispersed._summary import Evidence
 from evifuse.errors import InputError, listing, unknown
-from evifuse.fusion import RULES, TEMPLATE_RULES, NetworkFuser, TrainedRule, fuse
-from evifuse.neighbors import GowerKNN
+from evifuse.fusion import RULES, TEMPLATE_RULES, NetworkFuser, TrainedRule
 from evifuse.tabular import (
     Attribute,
     MixedInputMixin,
@@ -40,12 +43,14 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    estimator : classifier, default GowerKNN()
+    estimator : classifier, default RidgeBayes()
         Cloned for each table. Its ``class_scores`` are fused, else its probabilities.
     fuser : name, function or classifier
-        A name from :mod:`evifuse.fusion` or "network"; a function from profiles (n, L, c)
-        to supports (n, c); or a classifier of flattened profiles. ``fit`` trains such a
-        classifier on held-out profiles; after ``fit_tables``, ``calibrate`` trains it.
+        "product" multiplies probabilities so that shared evidence counts once, and "auto" is
+        that for probabilities and "sum" for ``class_scores``. Otherwise a rule of
+        :mod:`evifuse.fusion` or "network"; a function from profiles (n, L, c) to supports
+        (n, c); or a classifier of flattened profiles. ``fit`` trains such a classifier on
+        held-out profiles; after ``fit_tables``, ``calibrate`` trains it.
     n_tables, table_size : int
         How ``fit`` disperses the columns; see :func:`disperse`.
 
@@ -64,7 +69,7 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         self,
         estimator: Any = None,
         *,
-        fuser: Any = "sum",
+        fuser: Any = "auto",
         n_tables: int = 5,
         table_size: int | None = None,
         random_state: Any = None,
@@ -121,22 +126,36 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         )
         for site in self.sites_:
             site.lenient = bool(accepted)
-        names = dict.fromkeys(name for own in self.federation_.column_names for name in own)
+        names = self.federation_.columns
         self._fit_table(Table(tuple(map(Attribute, names)), np.empty((0, len(names)))))
         self.classes_ = self.federation_.classes
         return self
 
     def calibrate(self, X: Any, y: Any) -> Self:
-        """Train the fuser on labelled objects that span the tables. A refit discards it."""
-        profiles = self.decision_profiles(X)
-        learner = self._learner() or NetworkFuser()
-        self.rule_ = TrainedRule(learner, profiles, self._labels(X, y), self.seed_)
+        """Learn from labelled objects that span the tables; they must not be training rows.
+
+        A fuser that is a classifier is trained on them. Any other gets a correction, if that
+        proves itself on them. Calibrating again replaces this, and a refit discards it.
+        """
+        query, labels = self._query(X), self._labels(X, y)
+        self.calibration_ = None
+        if (learner := self._learner()) is not None:
+            self.rule_ = TrainedRule(learner, self.decision_profiles(query), labels, self.seed_)
+        else:
+            located = query.locate(replace(self.schema_, named=True))
+            fitted = query.select([position for position in located if position is not None])
+            self.calibration_ = Calibration(fitted, self.predict_proba(query), labels)
         return self
+
+    def evidence(self, X: Any) -> list[Evidence]:
+        """All that each table hands over about these objects."""
+        query = self._query(X)
+        return [site.evidence(query) for site in self.sites_]
 
     def decision_profiles(self, X: Any) -> Floats:
         """Every table's scores, (n, L, c); NaN where a table abstains."""
-        query = self._query(X)
-        return self.federation_.profiles([site.score(query) for site in self.sites_])
+        evidence = self.evidence(X)
+        return self.federation_.profiles(evidence)
 
     def predict_proba(self, X: Any) -> Floats:
         """The supports over their sum, (n, c)."""
@@ -163,7 +182,7 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return frame.set_axis(X.index) if isinstance(X, pd.DataFrame) else frame
 
     def _local_model(self) -> Any:
-        return GowerKNN() if self.estimator is None else self.estimator
+        return RidgeBayes() if self.estimator is None else self.estimator
 
     def _learner(self) -> Any:
         """The fuser, if it is one that learns from labelled profiles."""
@@ -174,7 +193,7 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
     def _fit_sites(
         self, tables: Mapping[str, tuple[Table, Any]], check: tuple[Any, Any] | None = None
     ) -> None:
-        names = [*RULES, *TEMPLATE_RULES, "network"]
+        names = ["auto", "product", *RULES, *TEMPLATE_RULES, "network"]
         if not (self.fuser in names or callable(self.fuser) or hasattr(self.fuser, "fit")):
             raise unknown("fuser", self.fuser, names)
         templates = isinstance(self.fuser, str) and self.fuser in TEMPLATE_RULES
@@ -187,6 +206,14 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
             check_agreement(federation, *check)
         self.sites_, self.federation_, self.alignment_ = sites, federation, federation.alignment()
         self.rule_ = self.fuser if self._learner() is None else None
+        if self.fuser in ("auto", "product"):
+            probabilities = sites[0].summary.probabilistic
+            if self.fuser == "product" and not probabilities:
+                raise InputError(
+                    "the product needs probabilities, but this estimator has class_scores"
+                )
+            self.rule_ = ProductRule() if probabilities else "sum"
+        self.calibration_: Calibration | None = None
 
     def _query(self, X: Any) -> Table:
         query = self._check_query(X, partial=True)
@@ -204,10 +231,20 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return np.array(positions)[labels]
 
     def _decide(self, X: Any) -> Decision:
-        profiles = self.decision_profiles(X)
+        query = self._query(X)
         if self.rule_ is None:
             raise NotFittedError(
                 "this fuser learns from labelled objects that span the tables: call calibrate(X, y)"
             )
-        supports = fuse(profiles, self.rule_, self.federation_.templates())
-        return Decision(self.federation_, profiles, supports)
+        step = max(2**21 // (self.n_features_in_ * len(self.classes_) * len(self.sites_)), 256)
+        decisions = []
+        for start in range(0, len(query), step):
+            block = query.take(slice(start, start + step))
+            decision = Decision.of(self.federation_, self.evidence(block), self.rule_)
+            if self.calibration_ is not None and self.calibration_.trust:
+                corrected = self.calibration_.correct(block, decision.probabilities())
+                silent = np.isnan(decision.supports).all(axis=1, keepdims=True)
+                decision = replace(decision, supports=np.where(silent, np.nan, corrected))
+            decisions.append(decision)
+        profiles = np.concatenate([decision.profiles for decision in decisions])
+        return Decision(self.federation_, profiles, np.vstack([d.supports for d in decisions]))

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from evifuse.dispersed._federation import Federation, Floats
+from evifuse.dispersed._product import ProductRule
+from evifuse.dispersed._summary import Evidence
+from evifuse.fusion import fuse
 from evifuse.ties import top_set
 
 
@@ -19,6 +24,13 @@ class Decision:
     federation: Federation
     profiles: Floats
     supports: Floats
+
+    @classmethod
+    def of(cls, federation: Federation, evidence: Sequence[Evidence], rule: Any) -> Decision:
+        profiles = federation.profiles(evidence)
+        if isinstance(rule, ProductRule):
+            return cls(federation, profiles, rule(federation, evidence))
+        return cls(federation, profiles, fuse(profiles, rule, federation.templates()))
 
     def sets(self) -> NDArray[np.bool_]:
         """The best-supported classes; all classes where no table has evidence."""

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from evifuse.dispersed._summary import ColumnSummary, TableSummary
+from evifuse.dispersed._summary import ColumnSummary, Evidence, TableSummary
 from evifuse.errors import InputError, listing
 from evifuse.tabular import unify
 
@@ -32,17 +32,18 @@ class Federation:
         for i, summary in enumerate(summaries):
             self.counts[i, self.class_positions[i]] = summary.class_counts
         self.column_names = unify([[c.name for c in summary.columns] for summary in summaries])
+        self.columns = list(dict.fromkeys(name for own in self.column_names for name in own))
 
     @property
     def prior(self) -> Floats:
         return self.counts.sum(axis=0) / self.counts.sum()
 
     def shared_columns(self) -> dict[str, dict[int, ColumnSummary]]:
-        """For each column, the tables that hold it, by their position."""
+        """For each column, the tables that hold values of it, by their position."""
         holders: dict[str, dict[int, ColumnSummary]] = {}
         for i, (summary, names) in enumerate(zip(self.summaries, self.column_names, strict=True)):
             for name, column in zip(names, summary.columns, strict=True):
-                holders.setdefault(name, {})[i] = column
+                holders.setdefault(name, {}).update({i: column} if column.n_present else {})
         return holders
 
     def alignment(self) -> list[str]:
@@ -52,6 +53,8 @@ class Federation:
             names, classes = self.column_names[i], self.classes[self.class_positions[i]]
             shared = sum(len(holders[name]) > 1 for name in names)
             parts = [f"{sum(summary.class_counts)} rows; {len(names)} columns, {shared} shared"]
+            if empty := [column.name for column in summary.columns if not column.n_present]:
+                parts.append(f"no values in {listing(empty)}")
             if unseen := self.classes[self.counts[i] == 0].tolist():
                 parts.append(f"abstains on the classes {listing(unseen)}")
             own = [*(column.name for column in summary.columns), *map(str, summary.classes)]
@@ -60,11 +63,13 @@ class Federation:
             lines.append(f"{summary.name}: {'; '.join(parts)}.")
         return lines
 
-    def profiles(self, scores: Sequence[Floats]) -> Floats:
+    def profiles(self, evidence: Sequence[Evidence]) -> Floats:
         """(n, L, c), with NaN where a table never saw a class."""
-        profiles = np.full((len(scores[0]), *self.counts.shape), np.nan)
-        for i, (own, positions) in enumerate(zip(scores, self.class_positions, strict=True)):
-            profiles[:, i, positions] = own
+        profiles = np.full((len(evidence[0].scores), *self.counts.shape), np.nan)
+        for i, (own, positions) in enumerate(zip(evidence, self.class_positions, strict=True)):
+            # With a single class, a probability of 1 says nothing about the object.
+            if len(positions) > 1 or not self.summaries[i].probabilistic:
+                profiles[:, i, positions] = own.scores
         return profiles
 
     def templates(self) -> Floats | None:

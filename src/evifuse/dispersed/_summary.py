@@ -1,7 +1,8 @@
-"""What a table tells the others about itself: aggregates, and nothing about a single row."""
+"""What a table tells the others: aggregates and query scores, and nothing for each row."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -32,6 +33,7 @@ class TableSummary(BaseModel):
     classes: list[Any]
     class_counts: list[int]
     columns: list[ColumnSummary]
+    probabilistic: bool = True
     templates: list[list[float]] | None = None
 
 
@@ -48,8 +50,24 @@ def summarise(
 
 def _summarise_column(attribute: Attribute, column: NDArray[np.float64]) -> ColumnSummary:
     name, present = str(attribute.name), column[~np.isnan(column)]
-    if attribute.kind == "numeric":
+    if attribute.kind == "numeric" and len(present):
         low, high = np.quantile(present, [0.05, 0.95])
         return ColumnSummary(name=name, kind="numeric", n_present=len(present), span=(low, high))
     levels = [str(attribute.levels[int(code)]) for code in np.unique(present)]
     return ColumnSummary(name=name, kind="categorical", n_present=len(present), levels=levels)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What one table, with p columns and c classes of its own, says about n queries."""
+
+    scores: NDArray[np.float64]
+    """(n, c); NaN where the table abstains."""
+    attribute_scores: NDArray[np.float64] | None
+    """(n, p, c) log-densities, if the local model has them."""
+    present: NDArray[np.bool_]
+    """(n, p): the query's values that the table can use."""
+    gaps: NDArray[np.bool_]
+    """(n, p): the query's missing values."""
+    asked: NDArray[np.bool_]
+    """(p,): the columns that the query has at all."""

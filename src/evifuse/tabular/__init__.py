@@ -1,6 +1,11 @@
 """Mixed, named and incomplete columns in the one form that the estimators compute on."""
 
-from evifuse.tabular._any_classifier import AnyClassifier, held_out_scores, stratified_folds
+from evifuse.tabular._any_classifier import (
+    AnyClassifier,
+    as_probabilities,
+    held_out_scores,
+    stratified_folds,
+)
 from evifuse.tabular._encoder import NumericEncoder
 from evifuse.tabular._matching import as_number, fold, matcher, unify
 from evifuse.tabular._table import UNSEEN, Attribute, Table
@@ -14,6 +19,7 @@ __all__ = [
     "NumericEncoder",
     "Table",
     "as_number",
+    "as_probabilities",
     "encode_target",
     "fold",
     "held_out_scores",

@@ -28,7 +28,7 @@ class AnyClassifier:
         self, estimator: Any, table: Table, labels: NDArray[np.intp], n_classes: int, seed: int
     ) -> None:
         self.n_classes, self.seen = n_classes, np.unique(labels)
-        if len(self.seen) == 1 and not hasattr(estimator, "class_scores"):
+        if len(self.seen) == 1 and not isinstance(estimator, MixedInputMixin):
             estimator = DummyClassifier()  # most classifiers refuse a single class
         model = clone(estimator)
         unset = [
@@ -91,3 +91,9 @@ def held_out_scores(
         model = AnyClassifier(estimator, table.take(~held), labels[~held], n_classes, seed)
         scores[held] = model.scores(table.take(held))
     return scores
+
+
+def as_probabilities(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Scores over their sum, with 0 for a class that was never seen."""
+    positive = np.maximum(np.nan_to_num(scores), 1e-300)
+    return positive / positive.sum(axis=1, keepdims=True)
