@@ -72,7 +72,8 @@ def test_spreadsheets_and_parquet():
 def test_arff_and_keel():
     table = read(
         "% note\n@relation r\n@attribute 'a b' integer [0, 9]\n@attribute code{1, 2}\n"
-        "@attribute y {p, q, unused}\n@inputs a, code\n@outputs y\n@data\n1.5, 1, p\n<null>, 2, q\n",
+        "@attribute y {p, q, unused}\n"
+        "@inputs a, code\n@outputs y\n@data\n1.5, 1, p\n<null>, 2, q\n",
         "t.dat",
     )
     assert table["a b"].tolist() == pytest.approx([1.5, np.nan], nan_ok=True)

@@ -54,7 +54,7 @@ class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
     n_clusters : int
         For the published mechanisms, one a class by default. For "partitions", a ceiling.
     n_partitions : int
-        Of attribute subsets; up to half as many again are on principal and discriminant axes.
+        Of attribute subsets; up to two fifths as many again are on principal and discriminant axes.
 
     Attributes
     ----------
@@ -75,7 +75,7 @@ class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
         mechanism: str = "partitions",
         clusterer: str | None = None,
         n_clusters: int | None = None,
-        n_partitions: int = 400,
+        n_partitions: int = 800,
         random_state: Any = None,
     ) -> None:
         self.classifier = classifier

@@ -25,7 +25,7 @@ _SAMPLE = 1200  # rows that place the centres
 _MOST_COLUMNS = 64
 _MOST_CLUSTERS = 200
 _MOST_EVIDENCE = 2e7  # numbers kept for fitting the weights
-_LLOYD_STEPS = 4
+_LLOYD_STEPS = 2
 _LABEL_WEIGHT = 3.0  # of one label, against the frame's 1
 _TOTAL_WEIGHT = 6.0  # all partitions together count as this many independent ones, at first
 
@@ -54,7 +54,7 @@ class PartitionEnsemble:
         unlabelled: Table | None,
         rng: np.random.Generator,
         *,
-        n_partitions: int = 400,
+        n_partitions: int = 800,
         most_clusters: int | None = None,
         subsets: bool = True,
     ) -> None:
@@ -68,7 +68,7 @@ class PartitionEnsemble:
         ]
         self.partitions: list[Partition] = []
         held_out, errors = [], []
-        ceiling = most_clusters or max(2 * n_classes, min(len(labels) / 2.5, _MOST_CLUSTERS))
+        ceiling = most_clusters or max(2 * n_classes, min(len(labels) / 1.6, _MOST_CLUSTERS))
 
         def grow(column_sets: list[Labels]) -> None:
             points, labelled = self._points(sample), self._points(train)
@@ -92,25 +92,21 @@ class PartitionEnsemble:
         # Axes mix all columns, and large subsets nearly do, so both need complete rows.
         complete = encoded[~np.isnan(encoded).any(axis=1)]
         share = len(complete) / len(encoded)
-        attributes = [_subset(self.n_attributes, 0.4 * share, rng) for _ in range(n_partitions)]
-        grow([np.flatnonzero(np.isin(self.encoder.source_, own)) for own in attributes])
-        if (n_more := round(share * n_partitions / 4)) and len(complete) > 2:
+        evenly = np.ones(len(train.attributes))
+        drawn = [_subset(evenly, 0.4 * share, rng) for _ in range(n_partitions)]
+        grow([np.flatnonzero(mask[self.encoder.source_]) for mask in drawn])
+        if (n_more := round(share * n_partitions / 5)) and len(complete) > 2:
             covariance = complete.T @ complete / len(complete) + 0.01 * np.eye(complete.shape[1])
             evidence = self.evidence(sample.take(~np.isnan(encoded).any(axis=1)), self.start[None])[
                 0
             ]
-            guesses = softmax(np.log(self.prior) + evidence, axis=1)
+            guesses = softmax(np.log(self.prior) + 2 * evidence, axis=1)
             for axes, chances in (
                 _principal(covariance),
                 _discriminant(complete, covariance, guesses),
             ):
                 first, self.axes = encoded.shape[1] + len(self.axes), np.vstack([self.axes, axes])
-                sizes = (len(_subset(len(axes), 0.4, rng)) for _ in range(n_more))
-                grow([first + rng.choice(len(axes), size, False, chances) for size in sizes])
-
-    @property
-    def n_attributes(self) -> int:
-        return int(self.encoder.n_features_in_)
+                grow([first + np.flatnonzero(_subset(chances, 0.4, rng)) for _ in range(n_more)])
 
     def evidence(self, table: Table, weights: Floats) -> Floats:
         """The combined evidence (weightings, n, c), for each row of ``weights``."""
@@ -153,23 +149,25 @@ class PartitionEnsemble:
         return np.log1p(others * per_label[:, None]) * present, ((estimate - truth) ** 2).sum()
 
 
-def _subset(size: int, large_share: float, rng: np.random.Generator) -> Labels:
+def _subset(chances: Floats, large_share: float, rng: np.random.Generator) -> NDArray[np.bool_]:
     """A subset of log-uniform size or, with the given chance, of over half."""
-    most = min(size, _MOST_COLUMNS)
+    most = min(len(chances), _MOST_COLUMNS)
     large = rng.random() < large_share
     count = rng.integers(most // 2, most) + 1 if large else np.exp(rng.uniform(0, np.log(most + 1)))
-    return rng.permutation(size)[: int(count)]
+    arrival = rng.exponential(size=len(chances)) / chances
+    return arrival <= np.sort(arrival)[int(count) - 1]
 
 
 def _principal(covariance: Floats) -> tuple[Floats, Floats]:
     """Whitened principal axes, and how often to draw each."""
     variances, axes = (part[..., -_MOST_COLUMNS:] for part in eigh(covariance))
-    return (axes / np.sqrt(variances)).T, np.sqrt(variances) / np.sqrt(variances).sum()
+    return (axes / np.sqrt(variances)).T, np.sqrt(variances)
 
 
-def _discriminant(points: Floats, covariance: Floats, guesses: Floats) -> tuple[Floats, None]:
+def _discriminant(points: Floats, covariance: Floats, guesses: Floats) -> tuple[Floats, Floats]:
     """Fisher's axes for the classes that the partitions so far suggest."""
     means = guesses.T @ points / (guesses.sum(axis=0)[:, None] + 1e-9)
     between = (means.T * guesses.mean(axis=0)) @ means
     n_axes = min(max(guesses.shape[1] - 1, 1), _MOST_COLUMNS)
-    return eigh(between, covariance - between)[1][:, -n_axes:].T, None
+    axes = eigh(between, covariance - between)[1][:, -n_axes:].T
+    return axes, np.ones(len(axes))

@@ -44,7 +44,13 @@ class Query:
         return hashlib.sha256(repr(sorted(columns)).encode()).hexdigest()
 
 
-def read_query(source: str, tables: Sequence[Dataset], options: Mapping[str, Any]) -> Query:
+def read_query(
+    source: str,
+    tables: Sequence[Dataset],
+    options: Mapping[str, Any],
+    *,
+    may_share_nothing: bool = False,
+) -> Query:
     """No row is dropped for lack of a class, and no column as an identifier."""
     if is_plain_file(source):
         layout = {name: value for name, value in options.items() if name in Layout.model_fields}
@@ -65,7 +71,7 @@ def read_query(source: str, tables: Sequence[Dataset], options: Mapping[str, Any
             if (position := find(name)) is not None and kinds.get(position) != "O":
                 kinds[position] = dtype.kind
     with naming(Path(source)):
-        if not kinds:
+        if not (kinds or may_share_nothing):
             raise InputError(
                 f"it shares no column with the tables: it has {listing(content)}, "
                 f"and they have {listing(dict.fromkeys(n for data in tables for n in data.X))}"
@@ -78,7 +84,7 @@ def read_query(source: str, tables: Sequence[Dataset], options: Mapping[str, Any
                 column = infer_column(text.dropna(), options.get("date_format"))
             X[text.name] = typed(text, column, decimal)
     unused = [name for name in content if name not in X]
-    return Query(pd.DataFrame(X).reset_index(drop=True), unused, content, decimal)
+    return Query(pd.DataFrame(X, content.index).reset_index(drop=True), unused, content, decimal)
 
 
 def _borrowed_header(cells: Cells, tables: Sequence[Dataset]) -> list[str]:

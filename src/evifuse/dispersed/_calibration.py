@@ -10,7 +10,7 @@ from evifuse.dispersed._ridge import Floats, KernelRidge
 from evifuse.tabular import Table
 
 _HALF_TRUST = 20  # with this many objects, half of the correction is applied
-_FEWEST = 10
+_FEWEST = 20
 
 
 class Calibration:
@@ -18,7 +18,7 @@ class Calibration:
 
     These objects show how the attributes of different tables go together, which no table can.
     The correction is used only if it lowers their leave-one-out squared error by more than
-    one standard error, so a few objects leave the model as it is.
+    1 + 50/n standard errors, so a few objects leave the model as it is.
     """
 
     def __init__(self, table: Table, probabilities: Floats, labels: NDArray[np.intp]) -> None:
@@ -35,7 +35,7 @@ class Calibration:
         self.ridge = KernelRidge(np.hstack([points, self.balance * probabilities]), residuals)
         trust, before = len(labels) / (len(labels) + _HALF_TRUST), residuals[self.ridge.checked]
         gains = (before**2 - (before - trust * self.ridge.held_out) ** 2).sum(axis=1)
-        if gains.mean() > gains.std(ddof=1) / np.sqrt(len(gains)):
+        if gains.mean() > (1 + 50 / len(gains)) * gains.std(ddof=1) / np.sqrt(len(gains)):
             self.trust = trust
 
     def correct(self, query: Table, probabilities: Floats) -> Floats:

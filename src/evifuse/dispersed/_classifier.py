@@ -64,6 +64,7 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
     """
 
     rule_: Any
+    calibration_: Calibration | None
 
     def __init__(
         self,
@@ -213,7 +214,7 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
                     "the product needs probabilities, but this estimator has class_scores"
                 )
             self.rule_ = ProductRule() if probabilities else "sum"
-        self.calibration_: Calibration | None = None
+        self.calibration_ = None
 
     def _query(self, X: Any) -> Table:
         query = self._check_query(X, partial=True)

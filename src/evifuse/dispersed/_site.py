@@ -22,13 +22,13 @@ class Site:
         self, name: str, table: Table, y: Any, estimator: Any, seed: int, *, templates: bool = False
     ) -> None:
         classes, labels = encode_target(y, table)
-        self.filled = np.flatnonzero(~np.isnan(table.values).all(axis=0))
-        if not len(self.filled):
+        self.filled = np.flatnonzero(~np.isnan(table.values).all(axis=0)).tolist()
+        if not self.filled:
             raise InputError(f"table {name!r} has no attribute with a value")
         self.schema = table.schema
         self.lenient = False  # whether text in a numeric column is missing, not an error
         self.used_codes = {
-            j: np.unique(table.values[:, j]) for j in np.flatnonzero(table.is_nominal)
+            j: np.unique(table.values[:, j]) for j in np.flatnonzero(table.is_nominal).tolist()
         }
         self.model = AnyClassifier(estimator, table.select(self.filled), labels, len(classes), seed)
         self.summary = summarise(name, table, classes, labels)

@@ -45,6 +45,8 @@ class Step:
 
 STEPS = (
     Step("dispersed/table_2"),
+    Step("beyond/dispersed"),
+    Step("beyond/credal"),
     Step("dispersed/table_1"),
     Step("dispersed/table_3"),
     Step("dispersed/table_4", after=("dispersed/table_2", "dispersed/table_3")),
@@ -59,7 +61,8 @@ STEPS = (
         for number, name in enumerate(("abalone", "yeast", "wine", "sensor_4", "sensor_2"), 5)
     ),
     Step("credal/audit"),
-    Step("beyond/hospitals"),
+    *(Step(f"beyond/{name}") for name in ("hospitals", "artificial")),
+    Step("beyond/network", after=("dispersed/table_2",)),
     Step("your_data"),
 )
 

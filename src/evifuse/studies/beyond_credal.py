@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
-from pydantic import NonNegativeInt
+from pydantic import PositiveInt
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
 
@@ -41,7 +41,7 @@ class RepairGrid(Trials):
     corruptions: Several[Corruption] = ("none", "missing", "label_noise")
     missing_share: Share = 0.3
     noise_share: Share = 0.55
-    ablation_repeats: NonNegativeInt = 3
+    ablation_repeats: PositiveInt = 3
 
     def conditions(self) -> list[tuple[Corruption, float]]:
         levels = {"none": 0.0, "missing": self.missing_share}
@@ -49,7 +49,7 @@ class RepairGrid(Trials):
 
 
 def accuracies(grid: RepairGrid, runner: Runner) -> pd.DataFrame:
-    """Accuracy in per cent for each trial and method, averaged over the classifiers where it has one."""
+    """Accuracy in per cent for each trial, method and classifier."""
     tasks = [
         {
             "trial": trial,
@@ -133,7 +133,7 @@ def predictions(
 def _fused(
     ensemble: PartitionEnsemble, problem: Problem, outputs: Outputs, witnessed: bool | None
 ) -> dict[Classifier, Labels]:
-    """With ``witnessed`` None there is no classifier to fall back on, so the clusters are trusted."""
+    """``witnessed`` None: there is no classifier to fall back on, so trust the clusters."""
     (first,) = ensemble.evidence(problem.test.take(slice(1000)), ensemble.start[None])
     discounts = {
         name: fit_discounts(

@@ -15,7 +15,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from evifuse.execution.parameters import Several
 from evifuse.execution.runner import Runner
 from evifuse.stats import set_measures
-from evifuse.studies.dispersed_protocol import Case, Cases
+from evifuse.studies.dispersed_protocol import Case, Cases, Draw, Labels
 from evifuse.studies.dispersed_rules import RuleChoice, rule_errors
 from evifuse.studies.network_task import cost, held_out_outputs
 from evifuse.tabular import stratified_folds
@@ -39,12 +39,17 @@ class NetworkGrid(Cases):
     updates: PositiveInt | None = None
     batch_size: PositiveInt = 32
 
+    def test_folds(self, case: Case, draw: Draw) -> Labels:
+        """Each test object's fold in each repeat."""
+        rng = np.random.default_rng(case.seed_for("network folds"))
+        return np.stack(
+            [stratified_folds(draw.test_labels, self.folds, rng) for _ in range(self.repeats)]
+        )
+
     def tasks(self, case: Case, variants: list[dict[str, Any]]) -> list[dict[str, Any]]:
         """One task for each variant of the network; all share the profiles and the folds."""
         draw = case.draw()
         (profiles,) = case.profiles(draw, draw.test)
-        rng = np.random.default_rng(case.seed_for("network folds"))
-        folds = [stratified_folds(draw.test_labels, self.folds, rng) for _ in range(self.repeats)]
         # Other data get scaled inputs, which need few updates, and fewer for a large network.
         budget = int(np.clip(2e7 / profiles[0].size ** 2, 100, 500))
         settings = {
@@ -53,7 +58,11 @@ class NetworkGrid(Cases):
             "scale_inputs": case.data.name not in PAPER_UPDATES,
             "random_state": case.seed_for("network"),
         }
-        shared = {"profiles": profiles, "labels": draw.test_labels, "folds": np.stack(folds)}
+        shared = {
+            "profiles": profiles,
+            "labels": draw.test_labels,
+            "folds": self.test_folds(case, draw),
+        }
         return [shared | {"settings": settings | variant} for variant in variants]
 
 
