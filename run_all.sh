@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # ./run_all.sh [ARGS]   run `evifuse reproduce ARGS`
 # ./run_all.sh test     run the linter, the type checker and the tests
-# Both first build .venv from the lock, unless the active environment already matches it.
+# ./run_all.sh site     build the static site from the executed notebooks
+# Each first builds .venv from the lock, unless the active environment already matches it.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
@@ -43,6 +44,11 @@ case "${1:-}" in
     lint-imports --no-logo
     "$python" -m mypy
     exec "$python" -m pytest -n 2 --dist worksteal "$@"
+    ;;
+  site)
+    cd "$root"
+    "$python" -m sphinx --quiet --fail-on-warning --keep-going -c docs -d .cache/site . site
+    echo "Open $root/site/index.html"
     ;;
   *) exec "$python" -m evifuse reproduce "$@" ;;
 esac

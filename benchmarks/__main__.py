@@ -1,4 +1,4 @@
-"""Run the benchmarks, and write their tables into docs/performance.md."""
+"""Run the benchmarks, and write their tables into the docs."""
 
 from __future__ import annotations
 
@@ -7,8 +7,14 @@ import importlib
 import re
 from pathlib import Path
 
-PARTS = ("peers", "network")
-PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
+DOCS = Path(__file__).parents[1] / "docs"
+PARTS = {
+    "peers": "performance.md",
+    "network": "performance.md",
+    "scaling": "performance.md",
+    "commands": "performance.md",
+    "new_data": "methods.md",
+}
 
 
 def markdown(rows: list[dict[str, str]]) -> str:
@@ -25,8 +31,9 @@ def main() -> None:
         table = markdown(importlib.import_module(f"benchmarks.{part}").measure())
         print(table)
         section = rf"(?<=<!-- {part} -->\n).*?(?=<!-- end -->)"
-        page = re.sub(section, f"\n{table}\n", PAGE.read_text("utf-8"), count=1, flags=re.DOTALL)
-        PAGE.write_text(page, "utf-8")
+        page = DOCS / PARTS[part]
+        text = re.sub(section, f"\n{table}\n", page.read_text("utf-8"), count=1, flags=re.DOTALL)
+        page.write_text(text, "utf-8")
 
 
 if __name__ == "__main__":

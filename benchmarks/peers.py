@@ -43,10 +43,8 @@ def timed(python: Path | str, side: str, workload: str, threads: int) -> dict[st
 
 
 def measure() -> list[dict[str, str]]:
-    rows, only = [], os.environ.get("ONLY", "")
+    rows = []
     for name, workload in WORKLOADS.items():
-        if only not in name:
-            continue
         row = {"Work": name, "Target": f"{workload.target}×"}
         for threads in (1, 2):
             ours = timed(sys.executable, "ours", name, threads)

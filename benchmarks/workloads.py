@@ -1,13 +1,16 @@
-"""The work that is timed. Each side imports its own libraries late, in its own environment."""
+"""The work that is timed, with its target ratio and its test of agreement."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from types import ModuleType
 from typing import Any
 
 import numpy as np
+
+from benchmarks.cases import belief, evidential, fuzzy, gower_knn, gower_matrix, rules
 
 SCALES = {"small": 0.1, "usual": 1, "large": 10}
 
@@ -25,51 +28,40 @@ class Workload:
     agree: Callable[[Any, Any], bool]
 
 
-def mass_pairs(n_classes: int, scale: float) -> tuple[Any, ...]:
-    n = round((10_000 if n_classes <= 10 else 10_000 >> (n_classes - 10)) * scale)
-    masses = np.random.default_rng(0).random((2, n, 2**n_classes))
-    masses[:, :, 0] = 0
-    masses[:, :, -1] += 2**n_classes / 8  # keeps the peer's cautious rule within float64's range
-    masses /= masses.sum(axis=2, keepdims=True)
-    return tuple(masses)
+def mostly_equal(share: float) -> Callable[[Any, Any], bool]:
+    return lambda ours, theirs: (ours == theirs).mean() >= share
 
 
-def our_belief(rule: str, first: Any, second: Any) -> Call:
-    from evifuse.belief import Mass, combine
+def no_less_accurate(ours: Any, theirs: Any) -> bool:
+    """The answers are whether each query was classified correctly."""
+    return ours.mean() >= theirs.mean() - 0.005
 
-    return lambda: combine([Mass.from_dense(first), Mass.from_dense(second)], rule).pignistic()
 
-
-def torchbelief(rule: str, first: Any, second: Any) -> dict[str, Call]:
-    import torch
-    from torchbelief.combine import cautious, dempster
-    from torchbelief.decision import pignistic
-    from torchbelief.frame import Frame
-
-    frame, apply = (
-        Frame(first.shape[1].bit_length() - 1),
-        cautious if rule == "cautious" else dempster,
-    )
-
-    def run(rows: int) -> Any:
-        chunks = zip(*(torch.from_numpy(m).split(rows) for m in (first, second)), strict=True)
-        with torch.inference_mode():
-            return torch.cat([pignistic(apply(*pair, frame)[0], frame) for pair in chunks]).numpy()
-
-    chunk_sizes = {min(max(2**bits // first.shape[1], 1), len(first)) for bits in (15, 17, 19)}
-    return {f"torchbelief (chunks of {rows})": partial(run, rows) for rows in chunk_sizes}
+def workload(
+    target: int, case: ModuleType, *variant: Any, agree: Callable[[Any, Any], bool]
+) -> Workload:
+    parts = (partial(getattr(case, name), *variant) for name in ("data", "ours", "peers"))
+    return Workload(target, *parts, agree=agree)
 
 
 WORKLOADS: dict[str, Workload] = {
+    "Gower k-NN": workload(3, gower_knn, 0.0, agree=np.allclose),
+    "Gower k-NN, 10% missing": workload(2, gower_knn, 0.1, agree=partial(np.allclose, atol=0.15)),
+    "Gower matrix": workload(20, gower_matrix, agree=partial(np.allclose, atol=1e-5)),
     **{
-        f"{rule.capitalize()}, {n_classes} classes": Workload(
-            3,
-            partial(mass_pairs, n_classes),
-            partial(our_belief, rule),
-            partial(torchbelief, rule),
-            partial(np.allclose, atol=1e-8),
+        f"Fusion: {rule}": workload(
+            20, rules, rule, agree=mostly_equal(0.95 if rule == "evidence" else 1)
+        )
+        for rule in rules.COMBINERS
+    },
+    **{
+        f"{rule.capitalize()}, {size} classes": workload(
+            3, belief, rule, size, agree=partial(np.allclose, atol=1e-8)
         )
         for rule in ("dempster", "cautious")
-        for n_classes in (3, 4, 10)
+        for size in (2, 3, 4, 7, 10, 12)
     },
+    "Fuzzy c-means": workload(3, fuzzy, agree=partial(np.allclose, atol=1e-3)),
+    "Evidential k-NN": workload(2, evidential, "knn", agree=no_less_accurate),
+    "Evidential network": workload(2, evidential, "network", agree=no_less_accurate),
 }

@@ -1,5 +1,6 @@
 import io
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,8 +14,8 @@ NASTY = ["<b>", "a_b & c%", "$x$", "=1+1"]
 
 @pytest.fixture
 def cli(capsys):
-    def run(line):
-        main(line.split())
+    def run(line, *paths):
+        main([*line.split(), *map(str, paths)])
         return capsys.readouterr()
 
     return run
@@ -150,3 +151,46 @@ def test_compare_takes_several_files_as_local_tables(workspace, run_module, wine
     errors = pd.read_csv(workspace / "out/results/comparison.csv", index_col="method")["error"]
     assert {"default", "sum", "a alone", "pooled extra trees"} <= set(errors.index)
     assert errors["default"] < 0.15
+
+
+def test_fusing_score_files_is_predicting(cli, wine, workspace):
+    respelled = wine.drop(columns="kind").iloc[:, ::-1].rename(columns=str.upper)
+    respelled.to_csv("same.csv", sep=";", decimal=",", encoding="utf-16")
+    cli("score query.csv --table a.csv --target kind --out a.scores")
+    assert (
+        "not anonymisation" in cli("score query.csv --table b.csv --target kind --out b.scores").err
+    )
+    assert (
+        cli("fuse a.scores b.scores").out
+        == cli("predict query.csv --tables a.csv b.csv --target kind").out
+    )
+
+    wine.drop(columns="kind").to_csv("query.csv", index=False)
+    respelled.to_csv("same.csv", sep=";", decimal=",", encoding="utf-16", index=False)
+    cli("score query.csv --table a.csv --target kind --out a.scores")
+    cli("score same.csv --table b.csv --target kind --out b.scores")
+    assert len(table(cli("fuse a.scores b.scores"))) == len(wine)
+    respelled[::-1].to_csv("other.csv", index=False)
+    cli("score other.csv --table b.csv --target kind --out other.scores")
+    (workspace / "cut.scores").write_bytes((workspace / "b.scores").read_bytes()[:-40])
+    for second, message in (
+        ("other", "different queries"),
+        ("cut", "damaged"),
+        ("a", "two score files"),
+    ):
+        with pytest.raises(SystemExit, match=message):
+            cli(f"fuse a.scores {second}.scores")
+
+
+def test_a_score_file_holds_nothing_for_each_training_row(cli, wine):
+    cli("score query.csv --table a.csv --target kind --out a.scores")
+    with np.load("a.scores") as archive:
+        assert not [name for name in archive if 60 in archive[name].shape]
+        assert archive["header"].size < 2000
+
+
+def test_version_1_files_still_open(cli):
+    stored = Path(__file__).parent / "version_1"
+    printed = table(cli("fuse", stored / "north.scores"))
+    assert printed["prediction"].tolist() == ["well", "ill", "ill", "well"]
+    assert load_dataset(stored / "north.yaml").X.shape == (4, 2)

@@ -3,7 +3,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from evifuse.cluster import FuzzyCMeans
 from evifuse.credal import CredalFusion
-from evifuse.dispersed import DispersedClassifier
+from evifuse.dispersed import DispersedClassifier, RidgeBayes
 from evifuse.evidential import EvidentialKNN, EvidentialNetwork
 from evifuse.fusion import NetworkFuser
 from evifuse.neighbors import GowerKNN
@@ -18,10 +18,11 @@ from evifuse.tabular import NumericEncoder
         FuzzyCMeans(),
         EvidentialKNN(),
         EvidentialNetwork(),
-        CredalFusion(),
+        CredalFusion(n_partitions=40),
         CredalFusion(LogisticRegression(), mechanism="2012", clusterer="kmeans"),
         CredalFusion(LogisticRegression(), mechanism="2017"),
         DispersedClassifier(),
+        RidgeBayes(),
         DispersedClassifier(LogisticRegression(), fuser="evidence", n_tables=2),
     ]
 )

@@ -7,7 +7,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from evifuse.cli import _compare, _data, _exchange, _predict, _reproduce
+from evifuse.cli import _compare, _data, _exchange, _predict, _reproduce, _verify
 from evifuse.errors import InputError
 
 
@@ -17,7 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         description="Reproduce two papers on classifier fusion, and use it on your own data.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (_reproduce, _data, _compare, _predict, _exchange):
+    for module in (_reproduce, _verify, _data, _compare, _predict, _exchange):
         module.register(commands)
     options = parser.parse_args(arguments)
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -36,6 +36,7 @@ def add_run_options(parser: ArgumentParser) -> None:
         help="set a parameter in the notebooks that have it; write a list with commas",
     )
     parser.add_argument("--jobs", type=count, metavar="N", help="workers (default: one a core)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run the tasks on a Dask cluster")
 
 
 def run_parameters(options: Namespace) -> dict[str, Any]:
@@ -49,7 +50,7 @@ def count(text: str) -> int:
 
 
 def workers(options: Namespace) -> dict[str, Any]:
-    return {"workers": options.jobs}
+    return {"workers": options.jobs, "scheduler": options.scheduler}
 
 
 def add_accept_option(parser: ArgumentParser) -> None:

@@ -77,12 +77,16 @@ def fit_discounts(
     chance, with the labels or with the classifier; that needs no further label.
     """
     weights = fit_weights(ensemble, held_out, labels)
-    clusters = np.tensordot(ensemble.start, ensemble.held_out, 1).T
+    # Discriminant axes have seen the labels, and would vouch for any clustering.
+    start = ensemble.start[: ensemble.n_unguided]
+    clusters = np.tensordot(
+        start * ensemble.start.sum() / start.sum(), ensemble.held_out[: len(start)], 1
+    ).T
     pairs = [(clusters, np.eye(len(ensemble.prior))[labels[ensemble.checked]])]
     pairs.append(unlabelled or (clusters, held_out[ensemble.checked]))
     agreement = max(_agreement(softmax(evidence, axis=1), other) for evidence, other in pairs)
     return Discounts(
-        weights[:-1], float(weights[-1]), ensemble.prior, float(expit(3 * (agreement - 2.5)))
+        weights[:-1], float(weights[-1]), ensemble.prior, float(expit(3 * (agreement - 3)))
     )
 
 

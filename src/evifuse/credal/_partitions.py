@@ -86,6 +86,7 @@ class PartitionEnsemble:
             self.start = _TOTAL_WEIGHT * softmax(-0.7 * standing)
 
         encoded = self.encoder.transform(sample)
+        self.n_unguided = n_partitions  # the first ones were placed without any label
         if not subsets:
             grow([np.arange(encoded.shape[1])] * (n_partitions // 8))
             return

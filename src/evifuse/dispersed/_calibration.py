@@ -4,48 +4,54 @@ from __future__ import annotations
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 from evifuse.dispersed._geometry import Geometry
 from evifuse.dispersed._ridge import Floats, KernelRidge
+from evifuse.dispersed._ridge_bayes import RidgeBayes
 from evifuse.tabular import Table
 
-_HALF_TRUST = 20  # with this many objects, half of the correction is applied
-_FEWEST = 20
+_FEWEST = 30  # no more objects than this leave the model as it is
 
 
 class Calibration:
-    """Kernel ridge on what the fusion gets wrong, from its probabilities and the attributes.
+    """These objects show how the attributes of different tables go together, as no table can.
 
-    These objects show how the attributes of different tables go together, which no table can.
-    The correction is used only if it lowers their leave-one-out squared error by more than
-    1 + 50/n standard errors, so a few objects leave the model as it is.
+    They are used twice. Kernel ridge learns what the fusion gets wrong, and is kept only if it
+    lowers the leave-one-out error: by 100/n - 1 standard errors, below 100 objects. And they
+    are one more table, with all the attributes, weighted by its size against ``n_rows``.
     """
 
-    def __init__(self, table: Table, probabilities: Floats, labels: NDArray[np.intp]) -> None:
-        self.schema, self.trust = table.schema, 0.0
-        if len(labels) < _FEWEST:
+    def __init__(
+        self, table: Table, probabilities: Floats, labels: NDArray[np.intp], n_rows: float
+    ) -> None:
+        n = len(labels)
+        self.schema, self.corrects = table.schema, n > _FEWEST
+        if not self.corrects:
             return
+        self.model = RidgeBayes().fit(table, labels)
+        self.weight = min(2 * (n - _FEWEST) / (n + n_rows), 0.6) * n / (n + _FEWEST)
+        # Whitened without the labels, which would flatter the leave-one-out error.
         self.geometry = Geometry(table, np.zeros_like(labels))
-        self.fill = (~np.isnan(table.values)).mean(axis=0)
         points = self.geometry.whitened(self.geometry.standardised(table))
-        self.balance = (
-            np.sqrt(points.var(axis=0).sum() / (probabilities.var(axis=0).sum() + 1e-9)) or 1.0
-        )
+        spreads = (points.var(axis=0).sum() + 1e-9, probabilities.var(axis=0).sum() + 1e-9)
+        self.balance = np.sqrt(spreads[0] / spreads[1])
         residuals = np.eye(probabilities.shape[1])[labels] - probabilities
         self.ridge = KernelRidge(np.hstack([points, self.balance * probabilities]), residuals)
-        trust, before = len(labels) / (len(labels) + _HALF_TRUST), residuals[self.ridge.checked]
+        trust, before = n / (n + _FEWEST), residuals[self.ridge.checked]
         gains = (before**2 - (before - trust * self.ridge.held_out) ** 2).sum(axis=1)
-        if gains.mean() > (1 + 50 / len(gains)) * gains.std(ddof=1) / np.sqrt(len(gains)):
-            self.trust = trust
+        proven = gains.mean() > max(100 / n - 1, 0) * gains.std(ddof=1) / np.sqrt(len(gains))
+        self.trust = trust * proven
 
     def correct(self, query: Table, probabilities: Floats) -> Floats:
-        if not self.trust:
+        if not self.corrects:
             return probabilities
         table = query.conform(self.schema, lenient=True)
         points = self.geometry.whitened(self.geometry.standardised(table))
         change = self.ridge.predict(np.hstack([points, self.balance * probabilities]))
         # It was learnt on objects like these, and says little about much emptier ones.
-        known = np.minimum(~np.isnan(table.values) @ self.fill / (self.fill @ self.fill + 1e-12), 1)
-        corrected = probabilities + self.trust * known[:, None] ** 2 * change
-        corrected = np.maximum(corrected, 0.05 * probabilities)
-        return corrected / corrected.sum(axis=1, keepdims=True)
+        change *= self.trust * self.model.completeness(table)[:, None] ** 2
+        corrected = np.maximum(probabilities + change, 0.05 * probabilities)
+        ratios = np.ones_like(corrected)
+        ratios[:, self.model.classes_] = self.model.predict_proba(table) / self.model.prior_
+        return softmax(np.log(corrected + 1e-300) + self.weight * np.log(ratios + 0.05), axis=1)

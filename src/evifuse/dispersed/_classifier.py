@@ -135,8 +135,9 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
     def calibrate(self, X: Any, y: Any) -> Self:
         """Learn from labelled objects that span the tables; they must not be training rows.
 
-        A fuser that is a classifier is trained on them. Any other gets a correction, if that
-        proves itself on them. Calibrating again replaces this, and a refit discards it.
+        A fuser that is a classifier is trained on them. Any other gets a correction, which
+        grows with their number from 30 on. Calibrating again replaces this, and a refit
+        discards it.
         """
         query, labels = self._query(X), self._labels(X, y)
         self.calibration_ = None
@@ -145,7 +146,8 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         else:
             located = query.locate(replace(self.schema_, named=True))
             fitted = query.select([position for position in located if position is not None])
-            self.calibration_ = Calibration(fitted, self.predict_proba(query), labels)
+            n_rows = self.federation_.counts.sum(axis=1).mean()
+            self.calibration_ = Calibration(fitted, self.predict_proba(query), labels, n_rows)
         return self
 
     def evidence(self, X: Any) -> list[Evidence]:

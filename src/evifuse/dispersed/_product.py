@@ -14,7 +14,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,28 +31,26 @@ _ORIGIN_WEIGHT = 0.5  # the attributes are not independent witnesses of where an
 
 @dataclass(frozen=True)
 class ProductRule:
-    """The two switches exist for the ablation study."""
+    """Without ``by_attribute``, the second sum is left out; that serves the ablation study."""
 
     by_attribute: bool = True
-    by_origin: bool = True
 
     def __call__(self, federation: Federation, evidence: Sequence[Evidence]) -> Floats:
         """Probabilities (n, c); NaN where no table has evidence."""
         tables = [_Aligned(federation, i, one) for i, one in enumerate(evidence)]
-        prior = self._prior(federation, tables)
         # Classes that the same tables know form a group. A table takes no part in the contest
         # between two classes unless it knows both.
         patterns, group_of = np.unique(federation.counts.T > 0, axis=0, return_inverse=True)
         between: dict[bytes, Floats] = {}
-        against = np.full(prior.shape, -np.inf)
+        against = np.full(tables[0].ratios.shape, -np.inf)
         for (g, first), (h, second) in product(enumerate(patterns), repeat=2):
             own, rivals, judges = group_of == g, group_of == h, first & second
-            if not judges.any():
-                odds = _by_densities_alone(tables, own, rivals)
-            elif (odds := between.get(judges.tobytes())) is None:  # type: ignore[assignment]
-                odds = self._log_odds([t for t, judge in zip(tables, judges, strict=True) if judge])
-                between[judges.tobytes()] = odds
-            odds = odds + prior
+            if judges.any() and judges.tobytes() not in between:
+                panel = list(compress(tables, judges))
+                between[judges.tobytes()] = self._log_odds(panel) + self._prior(panel)
+            odds = between.get(judges.tobytes())
+            if odds is None:
+                odds = _by_densities_alone(tables, own, rivals) + np.log(federation.prior)
             lead = logsumexp(odds[:, rivals], axis=1, keepdims=True) - odds[:, own]
             against[:, own] = np.logaddexp(against[:, own], lead)
         spoke = np.any([table.present.any(axis=1) for table in tables], axis=0)
@@ -69,13 +67,14 @@ class ProductRule:
                 odds += _KAPPA * np.einsum("na,nac->nc", surplus, table.densities)
         return odds / np.sqrt(np.maximum(total, 1))[:, None]
 
-    def _prior(self, federation: Federation, tables: list[_Aligned]) -> Floats:
+    def _prior(self, tables: list[_Aligned]) -> Floats:
         """ln of the class counts, with each table's weighted by how like its own the object is.
 
         Where the tables' class shares differ, an object's likely origin is evidence.
         """
+        counts = np.stack([table.counts for table in tables])
         likeness = np.zeros((len(tables), *tables[0].ratios.shape))
-        if self.by_origin and np.ptp(federation.counts, axis=0).any():
+        if np.ptp(counts, axis=0).any():
             pooled = _pooled_densities(tables)
             for i, table in enumerate(tables):
                 unusual = (table.densities - pooled[:, table.columns]) * table.has_density[
@@ -84,7 +83,7 @@ class ProductRule:
                 likeness[i] = (
                     _ORIGIN_WEIGHT * np.nansum(unusual, axis=1) + table.gap_likelihood[:, None]
                 )
-        return logsumexp(likeness, axis=0, b=federation.counts[:, None])
+        return logsumexp(likeness, axis=0, b=counts[:, None])
 
 
 class _Aligned:
@@ -94,7 +93,8 @@ class _Aligned:
         summary, classes = federation.summaries[index], federation.class_positions[index]
         self.n_columns = len(federation.columns)
         self.columns = [federation.columns.index(name) for name in federation.column_names[index]]
-        self.knows = federation.counts[index] > 0
+        self.counts = federation.counts[index]
+        self.knows = self.counts > 0
         self.rows = np.array([column.n_present for column in summary.columns], dtype=np.float64)
         self.present = evidence.present & ~np.isnan(evidence.scores).all(axis=1, keepdims=True)
         self.ratios = np.zeros((len(self.present), len(self.knows)))

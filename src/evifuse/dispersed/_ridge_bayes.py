@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import product
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +13,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from evifuse.dispersed._densities import Dependence, Marginals
 from evifuse.dispersed._geometry import Geometry
 from evifuse.dispersed._ridge import Floats, KernelRidge
-from evifuse.tabular import MixedInputMixin, encode_target
+from evifuse.tabular import MixedInputMixin, Table, encode_target
+
+_MANY_ROWS = 600
 
 
 class RidgeBayes(MixedInputMixin, ClassifierMixin, BaseEstimator):
@@ -26,7 +29,8 @@ class RidgeBayes(MixedInputMixin, ClassifierMixin, BaseEstimator):
     Parameters
     ----------
     marginal_weight, dependence_weight : float
-        The weights of the last two terms; kernel ridge has 1.
+        The weights of the last two terms; kernel ridge has 1. Above 600 rows, each is lowered
+        if that fits the table better.
 
     Examples
     --------
@@ -49,6 +53,9 @@ class RidgeBayes(MixedInputMixin, ClassifierMixin, BaseEstimator):
         self.marginals_ = Marginals(table, labels, len(self.prior_))
         self.dependence_ = Dependence(points[:, self.geometry_.numeric], labels)
         self.fill_ = (~np.isnan(table.values)).mean(axis=0)
+        self.trust_ = np.ones(2)
+        if len(table) > _MANY_ROWS:
+            self._weigh_densities(table.take(self.ridge_.checked), indicators[self.ridge_.checked])
         return self
 
     def attribute_scores(self, X: Any) -> Floats:
@@ -58,25 +65,37 @@ class RidgeBayes(MixedInputMixin, ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> Floats:
         table = self._query_table(X)
-        points, present = self.geometry_.standardised(table), ~np.isnan(table.values)
-        shares = self.ridge_.predict(self.geometry_.whitened(points)) + self.prior_
-        ridge = np.log(np.maximum(shares, 0) / self.prior_ + 0.1)
-        dependence = self.dependence_.log_ratios(points[:, self.geometry_.numeric])
-        marginal = np.nansum(self.marginals_.log_densities(table), axis=1)
-        # The first two terms saw filled gaps, so they count as far as the row is really there.
-        known = np.minimum(present @ self.fill_ / max(self.fill_ @ self.fill_, 1e-12), 1)[:, None]
-        numbers = present[:, ~table.is_nominal]
-        together = np.maximum(numbers.sum(axis=1, keepdims=True) - 1, 0) / max(
-            numbers.shape[1] - 1, 1
-        )
-        log_odds = (
-            np.log(self.prior_)
-            + np.sqrt(known) * ridge
-            + self.dependence_weight * together**2 * dependence
-            + self.marginal_weight * marginal
-        )
-        return softmax(log_odds, axis=1)
+        points = self.geometry_.standardised(table)
+        shares = self.ridge_.predict(self.geometry_.whitened(points))
+        base, densities = self._terms(table, points, shares)
+        return softmax(base + np.tensordot(self.trust_, densities, 1), axis=1)
 
     def predict(self, X: Any) -> NDArray[Any]:
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
+
+    def completeness(self, table: Table) -> Floats:
+        """Each row's share of the values that a training row has, at most 1."""
+        present = ~np.isnan(table.values)
+        return np.minimum(present @ self.fill_ / max(self.fill_ @ self.fill_, 1e-12), 1)
+
+    def _terms(self, table: Table, points: Floats, centred_shares: Floats) -> tuple[Floats, Floats]:
+        """The log-odds of the prior and the ridge (n, c), and of the two densities (2, n, c)."""
+        ridge = np.log(np.maximum(centred_shares / self.prior_ + 1, 0) + 0.1)
+        dependence = self.dependence_.log_ratios(points[:, self.geometry_.numeric])
+        marginal = np.nansum(self.marginals_.log_densities(table), axis=1)
+        # Ridge and dependence saw filled gaps, so they count as far as the row is really there.
+        known, numbers = self.completeness(table), ~np.isnan(table.values)[:, ~table.is_nominal]
+        together = np.maximum(numbers.sum(axis=1) - 1, 0) / max(numbers.shape[1] - 1, 1)
+        dependence *= together[:, None] ** 2
+        densities = [self.marginal_weight * marginal, self.dependence_weight * dependence]
+        return np.log(self.prior_) + np.sqrt(known)[:, None] * ridge, np.stack(densities)
+
+    def _weigh_densities(self, table: Table, truth: NDArray[np.bool_]) -> None:
+        """With many rows the densities hardly overfit, so their own rows show if they mislead."""
+        base, densities = self._terms(
+            table, self.geometry_.standardised(table), self.ridge_.held_out
+        )
+        choices = np.array(list(product((1, 0.6), (1, 0.5, 0.2))))
+        probabilities = softmax(base + np.tensordot(choices, densities, 1), axis=2)
+        self.trust_ = choices[((probabilities - truth) ** 2).sum(axis=(1, 2)).argmin()]

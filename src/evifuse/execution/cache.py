@@ -34,7 +34,7 @@ class TaskCache:
         self.folder = folder
         self.sources = sources_of(function)
         self._refuse_edited_code()
-        self.code = (function.__qualname__, source_hash(self.sources), library_versions())
+        self.code = code_identity(function)
 
     def keys(self, tasks: list[dict[str, Any]]) -> list[str]:
         seen: dict[int, tuple[object, str]] = {}
@@ -91,6 +91,12 @@ def _parts(value: Any) -> list[Any]:
     if dataclasses.is_dataclass(value):
         return [getattr(value, field.name) for field in dataclasses.fields(value) if field.compare]
     raise TypeError(f"a task's argument cannot be a {type(value).__name__}")
+
+
+@cache
+def code_identity(function: Callable[..., Any]) -> tuple[object, ...]:
+    """All that a task's result depends on, beside its arguments."""
+    return function.__qualname__, source_hash(sources_of(function)), library_versions()
 
 
 @cache

@@ -43,7 +43,7 @@ class Step:
         return derive(Step(self.source).notebook(), self.title, self.values)
 
 
-STEPS = (
+_STUDIES = (  # the longest first
     Step("dispersed/table_2"),
     Step("beyond/dispersed"),
     Step("beyond/credal"),
@@ -65,6 +65,7 @@ STEPS = (
     Step("beyond/network", after=("dispersed/table_2",)),
     Step("your_data"),
 )
+STEPS = (*_STUDIES, Step("start_here", after=tuple(step.name for step in _STUDIES)))
 
 
 def select(names: Sequence[str]) -> list[Step]:

@@ -53,6 +53,7 @@ def reproduce(
 
     outcome = execute(jobs, out, workers=workers, scheduler=scheduler, observe=observe)
     record = _provenance(parameters, outcome, time.monotonic() - started)
+    record["tables"] = sorted(t.relative_to(out).as_posix() for t in out.glob("results/**/*.csv"))
     write_atomically(out / "results" / "provenance.json", json.dumps(record, indent=2) + "\n")
     notes = [f"left out {note}" for note in outcome.left_out]
     if not replaces:

@@ -25,9 +25,10 @@ Task = dict[str, Any]
 
 @dataclass(frozen=True)
 class Runner:
-    """Where tasks run: on ``jobs`` local processes (None: one a core)."""
+    """Where tasks run: on ``jobs`` local processes (None: one a core), or a Dask ``scheduler``."""
 
     jobs: int | None = None
+    scheduler: str | None = None
 
     def map(
         self,
@@ -59,6 +60,11 @@ class Runner:
         return [results[key] for key in keys]
 
     def _finished(self, calls: Sequence[tuple[Any, str, Task]]) -> Iterator[tuple[str, Any]]:
+        if self.scheduler:
+            from evifuse.execution.cluster import on_cluster
+
+            yield from on_cluster(self.scheduler, _run, calls)
+            return
         jobs = (self.jobs or cpu_count()) if len(calls) > 1 else 1
         # loky replaces a worker whose memory has grown, as JAX's does; that needs no warning.
         warnings.filterwarnings("ignore", "A worker stopped while some jobs")

@@ -29,6 +29,7 @@ Grid = TypeVar("Grid", bound=Parameters)
 
 class _Workers(Parameters):
     jobs: PositiveInt | None = None
+    scheduler: str | None = None
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,7 @@ def start(name: str, model: type[Grid], namespace: Mapping[str, Any]) -> tuple[R
     grid, left_out = _with_available_data(grid)
     asked = grid.departures() | ({"seed": grid.seed} if grid.seed else {})
     folder = Path(os.environ.get(OUTPUT_FOLDER) or run_folder([name], asked))
-    return Run(name, grid, Runner(workers.jobs), folder, left_out), grid
+    return Run(name, grid, Runner(workers.jobs, workers.scheduler), folder, left_out), grid
 
 
 def _with_available_data(grid: Grid) -> tuple[Grid, tuple[str, ...]]:

@@ -30,9 +30,9 @@ COMPARED = ["sum", "soft voting", "stacking", "default", "network", "calibrated"
 ABLATION = [
     "sum",
     "kernel ridge, summed",
-    "+ product",
-    "+ shared evidence once",
-    "+ densities",
+    "multiplied",
+    "shared evidence once",
+    "with densities",
     "default",
     "calibrated",
 ]
@@ -44,7 +44,7 @@ class ImprovementGrid(NetworkGrid):
     QUICK: ClassVar[dict[str, Any]] = {"n_tables": (3,), "repeats": 1, "updates": 300}
 
     repeats: PositiveInt = 10
-    few: Several[PositiveInt] = (5, 10, 20, 30)
+    few: Several[PositiveInt] = (10, 30, 35, 50)
 
 
 def errors(grid: ImprovementGrid, runner: Runner) -> pd.DataFrame:
@@ -71,9 +71,9 @@ def score_draw(case: Case, folds: Any, few: tuple[int, ...]) -> list[dict[str, A
 
     def calibrated(given: Any) -> Floats:
         given = given & known
-        return Calibration(draw.test.take(given), default[given], labels[given]).correct(
-            draw.test, default
-        )
+        return Calibration(
+            draw.test.take(given), default[given], labels[given], len(draw.train)
+        ).correct(draw.test, default)
 
     found["calibrated"] = np.empty_like(default)
     for fold in np.unique(folds):
@@ -97,7 +97,7 @@ def score_draw(case: Case, folds: Any, few: tuple[int, ...]) -> list[dict[str, A
 def _ablated(model: DispersedClassifier, draw: Draw) -> dict[str, Floats]:
     """The steps from the sum rule to the default. The weights act only in predicting."""
     federation, by_table = model.federation_, ProductRule(by_attribute=False)
-    found = {"+ densities": by_table(federation, model.evidence(draw.test))}
+    found = {"with densities": by_table(federation, model.evidence(draw.test))}
     for site in model.sites_:
         site.model.model.set_params(marginal_weight=0, dependence_weight=0)
     evidence = model.evidence(draw.test)
@@ -105,8 +105,8 @@ def _ablated(model: DispersedClassifier, draw: Draw) -> dict[str, Floats]:
     log_odds = np.log(federation.prior) + np.nansum(np.log(profiles / federation.prior), axis=1)
     return found | {
         "kernel ridge, summed": fuse(profiles, "sum"),
-        "+ product": log_odds,
-        "+ shared evidence once": by_table(federation, evidence),
+        "multiplied": log_odds,
+        "shared evidence once": by_table(federation, evidence),
     }
 
 

@@ -1,0 +1,1 @@
+"""Each case has ``data``, ``ours`` and ``peers``, which import late, in their own environment."""

@@ -1,0 +1,75 @@
+"""Sphinx settings. The source folder is the checkout, so links work on GitHub and here alike."""
+
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from latex2mathml.converter import convert
+
+project = html_title = "evifuse"
+copyright = "2027 The evifuse developers"
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+root_doc = "README"
+include_patterns = ["README.md", "CHANGELOG.md", "docs/*.md", "docs/*.rst", "notebooks/**"]
+exclude_patterns = [".*", "runs", "site", "**/.ipynb_checkpoints"]
+
+nb_execution_mode = "off"
+nb_render_markdown_format = "myst"
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 3
+autodoc_typehints = "none"
+autodoc_member_order = "bysource"
+napoleon_use_ivar = True
+
+html_theme = "furo"
+html_static_path = ["site.css"]
+html_css_files = ["site.css"]
+html_math_renderer = "mathml"  # browsers draw it themselves, so formulas need no network
+
+_NAVIGATION = {
+    "Findings": ["notebooks/start_here"],
+    "2021: dispersed tables": ["notebooks/dispersed/*"],
+    "2017: credal fusion": ["notebooks/credal/table*", "notebooks/credal/audit"],
+    "Beyond the papers": ["notebooks/beyond/*", "docs/methods"],
+    "How to": [
+        "docs/running",
+        "docs/your_data",
+        "notebooks/your_data",
+        "docs/score_files",
+        "docs/extending",
+        "docs/pipelines",
+    ],
+    "Reference": [
+        "docs/api",
+        "docs/deviations",
+        "docs/performance",
+        "docs/architecture",
+        "CHANGELOG",
+    ],
+}
+
+
+def _add_navigation(app: Any, name: str, source: list[str]) -> None:
+    if name == root_doc:
+        for caption, pages in _NAVIGATION.items():
+            entries = "\n".join(pages)
+            source[0] += (
+                f"\n```{{toctree}}\n:hidden:\n:glob:\n:caption: '{caption}'\n{entries}\n```\n"
+            )
+
+
+def _add_index(app: Any, error: Exception | None) -> None:
+    if error is None:
+        Path(app.outdir, "index.html").write_bytes(Path(app.outdir, "README.html").read_bytes())
+
+
+def _write_formula(writer: Any, node: nodes.Element) -> None:
+    display = "block" if isinstance(node, nodes.math_block) else "inline"
+    writer.body.append(convert(node.astext(), display=display))
+    raise nodes.SkipNode
+
+
+def setup(app: Any) -> None:
+    app.add_html_math_renderer("mathml", (_write_formula, None), (_write_formula, None))
+    app.connect("source-read", _add_navigation)
+    app.connect("build-finished", _add_index)
