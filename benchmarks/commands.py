@@ -23,13 +23,14 @@ def table(n: int, seed: int) -> pd.DataFrame:
 
 
 def measure() -> list[dict[str, str]]:
-    large = " ".join(f"large{i}.csv" for i in range(5))
+    small = "predict 0.csv --tables 1.csv 2.csv 3.csv --target y"
+    large = "predict queries.csv --target y --tables " + " ".join(f"large{i}.csv" for i in range(5))
     lines = {
         "`--help`": "--help",
-        "`predict`: 3 tables of 1,000 rows, 1,000 queries": "predict 0.csv --tables 1.csv 2.csv 3.csv --target y",
-        "`predict --method sum`, the same": "predict 0.csv --tables 1.csv 2.csv 3.csv --target y --method sum",
-        "`predict`: 5 tables of 100,000 rows, 10,000 queries": f"predict queries.csv --tables {large} --target y",
-        "`predict --method sum`, the same again": f"predict queries.csv --tables {large} --target y --method sum",
+        "`predict`: 3 tables of 1,000 rows, 1,000 queries": small,
+        "the same with `--method sum`, compiling its kernel": f"{small} --method sum",
+        "`predict`: 5 tables of 100,000 rows, 10,000 queries": large,
+        "the same with `--method sum`": f"{large} --method sum",
         "`score`: one such table": "score queries.csv --table large0.csv --target y --out 0.scores",
         "`fuse`: its file": "fuse 0.scores",
         "`compare`: 1,000 rows": "compare 0.csv --target y --out report",

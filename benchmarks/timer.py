@@ -14,9 +14,9 @@ from benchmarks.workloads import SCALES, WORKLOADS
 
 
 def best_time(call: Callable[[], Any]) -> tuple[float, Any]:
-    """The best of the calls that fit into a second, and of two at least unless one takes 3 s."""
+    """The best of the calls that fit into 0.3 s, and of two at least unless one takes 1 s."""
     times: list[float] = []
-    while sum(times) < (3 if len(times) < 2 else 1) and len(times) < 200:
+    while sum(times) < (1 if len(times) < 2 else 0.3) and len(times) < 200:
         started = time.perf_counter()
         answer = call()
         times.append(time.perf_counter() - started)

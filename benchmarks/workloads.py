@@ -59,7 +59,7 @@ WORKLOADS: dict[str, Workload] = {
             3, belief, rule, size, agree=partial(np.allclose, atol=1e-8)
         )
         for rule in ("dempster", "cautious")
-        for size in (2, 3, 4, 7, 10, 12)
+        for size in (2, 3, 4, 7, 10)
     },
     "Fuzzy c-means": workload(3, fuzzy, agree=partial(np.allclose, atol=1e-3)),
     "Evidential k-NN": workload(2, evidential, "knn", agree=no_less_accurate),

@@ -10,7 +10,7 @@ import numpy as np
 
 
 def data(rule: str, n_classes: int, scale: float) -> tuple[Any, ...]:
-    n = round((10_000 >> max(n_classes - 10, 0)) * scale)
+    n = round(10_000 * scale)
     masses = np.random.default_rng(0).random((2, n, 2**n_classes))
     masses[:, :, 0] = 0
     masses[:, :, -1] += 2**n_classes / 8  # keeps the peer's cautious rule within float64's range

@@ -7,14 +7,18 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial.distance import cdist
+from sklearn import config_context
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.cluster import kmeans_plusplus
 from sklearn.utils import check_scalar
 
+from evifuse.cluster._fuzzy_kernels import BLOCK, accumulate, all_memberships
 from evifuse.tabular import MixedInputMixin, NumericEncoder
+from evifuse.threads import for_blocks
 
 Floats = NDArray[np.float64]
+
+_BLOCKS_A_PART = 1024
 
 
 class FuzzyCMeans(MixedInputMixin, ClusterMixin, BaseEstimator):
@@ -68,27 +72,31 @@ class FuzzyCMeans(MixedInputMixin, ClusterMixin, BaseEstimator):
         self.encoder_ = NumericEncoder().fit(table)
         points = self.encoder_.transform(table)
         origin = points.mean(axis=0)
-        points -= origin  # keeps the expanded squares below from cancelling
+        points -= origin
         norms = np.einsum("ij,ij->i", points, points)
-        centres, _ = kmeans_plusplus(
-            points, self.n_clusters, x_squared_norms=norms, random_state=self.random_state
-        )
-        # With these two more rows, one product gives distances, and another gives centres.
-        extended = np.vstack([points.T, np.ones(len(points)), norms])
-        for self.n_iter_ in range(1, self.max_iter + 1):  # noqa: B020
-            factors = np.column_stack(
-                [-2 * centres, (centres**2).sum(axis=1), np.ones(len(centres))]
+        with config_context(skip_parameter_validation=True, assume_finite=True):
+            centres, _ = kmeans_plusplus(
+                points, self.n_clusters, x_squared_norms=norms, random_state=self.random_state
             )
-            weights = _memberships(factors @ extended, self.fuzziness) ** self.fuzziness
-            sums = (extended[:-1] @ weights.T).T
-            previous, centres = centres, sums[:, :-1] / np.maximum(sums[:, -1:], 1e-300)
-            if self.tol and np.abs(centres - previous).max() <= self.tol * np.sqrt(norms.mean()):
+        blocks, least_move = _in_blocks(points), self.tol * np.sqrt(norms.mean())
+        # Fixed parts, summed in order, give the same centres on any number of threads.
+        sums = np.empty((-(-len(blocks) // _BLOCKS_A_PART), len(centres), points.shape[1] + 2))
+
+        def add_up(part: slice) -> None:
+            accumulate(
+                blocks[part], centres, float(self.fuzziness), sums[part.start // _BLOCKS_A_PART]
+            )
+
+        self.n_iter_, move = 0, np.inf
+        while True:
+            for_blocks(add_up, len(blocks), _BLOCKS_A_PART)
+            total = sums.sum(axis=0)
+            if self.n_iter_ == self.max_iter or move < least_move:
                 break
-        distances = cdist(centres, points, "sqeuclidean")
-        self.cluster_centers_ = centres + origin
-        self.labels_ = distances.argmin(axis=0)
-        weights = _memberships(distances.copy(), self.fuzziness) ** self.fuzziness
-        self.objective_ = float((weights * distances).sum())
+            previous, centres = centres, total[:, :-2] / np.maximum(total[:, -2:-1], 1e-300)
+            self.n_iter_, move = self.n_iter_ + 1, np.abs(centres - previous).max()
+        self.cluster_centers_, self.objective_ = centres + origin, float(total[:, -1].sum())
+        self.labels_ = all_memberships(blocks, centres, 2.0)[: len(points)].argmax(axis=1)
         return self
 
     def predict_proba(self, X: Any) -> Floats:
@@ -104,14 +112,12 @@ class FuzzyCMeans(MixedInputMixin, ClusterMixin, BaseEstimator):
 
 def fuzzy_memberships(points: Floats, centres: Floats, fuzziness: float = 2.0) -> Floats:
     """μ_ik ∝ distance ** (-2 / (m - 1)), of shape (points, centres)."""
-    return _memberships(cdist(centres, points, "sqeuclidean"), fuzziness).T
+    centres = np.ascontiguousarray(centres, dtype=np.float64)
+    return all_memberships(_in_blocks(points), centres, float(fuzziness))[: len(points)]
 
 
-def _memberships(squared: Floats, fuzziness: float) -> Floats:
-    """From squared distances (centres, points), which it overwrites."""
-    np.maximum(squared, 1e-300, out=squared)  # a point on a centre belongs to it alone
-    np.divide(squared.min(axis=0), squared, out=squared)
-    if fuzziness != 2:
-        squared **= 1 / (fuzziness - 1)
-    squared *= 1 / squared.sum(axis=0)
-    return squared
+def _in_blocks(points: Floats) -> Floats:
+    """(blocks, columns + 1, BLOCK); the last row is 1 for a point and 0 for padding."""
+    padded = np.zeros((-(-len(points) // BLOCK) * BLOCK, points.shape[1] + 1))
+    padded[: len(points), :-1], padded[: len(points), -1] = points, 1
+    return padded.reshape(-1, BLOCK, padded.shape[1]).swapaxes(1, 2).copy()

@@ -244,7 +244,7 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         for start in range(0, len(query), step):
             block = query.take(slice(start, start + step))
             decision = Decision.of(self.federation_, self.evidence(block), self.rule_)
-            if self.calibration_ is not None and self.calibration_.trust:
+            if self.calibration_ is not None and self.calibration_.corrects:
                 corrected = self.calibration_.correct(block, decision.probabilities())
                 silent = np.isnan(decision.supports).all(axis=1, keepdims=True)
                 decision = replace(decision, supports=np.where(silent, np.nan, corrected))

@@ -25,10 +25,11 @@ def on_cluster(
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", "Sending large graph")
     try:
-        client = Client(address, timeout=10, set_as_default=False)
+        client = Client(address, timeout=10)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    identity, waiting, running = code_identity(calls[0][0]), iter(calls), set()
+    identity, waiting = code_identity(calls[0][0]), iter(calls)
+    running: set[Any] = set()
     with client:
         while True:
             try:

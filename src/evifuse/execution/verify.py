@@ -57,7 +57,7 @@ def _difference(file: str, rerun: Path, committed: Path, exact: bool) -> str | N
     except ValueError as error:
         return f"unreadable: {error}"
     if ours.shape != theirs.shape or list(ours) != list(theirs):
-        return f"other rows or columns, {ours.shape} against {theirs.shape}; were the parameters the defaults?"
+        return f"the shape {ours.shape} against {theirs.shape}; were the parameters the defaults?"
     name = file.removesuffix(".csv")
     exact |= any(fnmatch(name, pattern) for pattern in _DETERMINISTIC)
     loose = _POINTS if any(fnmatch(name, pattern) for pattern in _IN_POINTS) else _SHARE

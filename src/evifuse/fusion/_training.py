@@ -17,7 +17,7 @@ Singles = NDArray[np.float32]
 _PROBE = (2, 3, 5)  # a shape whose sizes tell the three kinds of axis apart
 _CACHED_WEIGHTS = 40_000  # networks are trained side by side while they fit the CPU's cache
 _SETTLED = (170, 180)  # by these updates, the units that die early have come to rest
-_WORTH_COMPILING_AGAIN = 2e9  # weights × updates × networks
+_WORTH_COMPILING_AGAIN = 5e9  # weights × updates × networks
 
 
 def train(

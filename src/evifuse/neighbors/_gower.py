@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from evifuse.errors import InputError, listing, unknown
-from evifuse.neighbors._kernels import BLOCK, Floats, fill_distances, keep_best
+from evifuse.neighbors._kernels import BLOCK, Floats, aligned, fill_distances, keep_best
 from evifuse.tabular import Table, fold
 from evifuse.threads import for_blocks
 
@@ -18,7 +18,7 @@ Weights = Mapping[Hashable, float] | ArrayLike | None
 
 _OWN_CATEGORY = 1e100  # equal to itself, and far from every scaled value
 _ABSENT = {"0", "false", "no", "n", "f", "absent"}
-_QUERIES_A_CALL = 128
+_QUERIES_A_CALL = 64
 
 
 class GowerReference:
@@ -41,7 +41,7 @@ class GowerReference:
 
         n_blocks = -(-len(values) // BLOCK)
         self.n_rows = len(values)
-        self.blocks = np.empty((n_blocks, len(self.weights), BLOCK))
+        self.blocks = aligned(n_blocks * len(self.weights) * BLOCK).reshape(n_blocks, -1, BLOCK)
         self.held = np.empty((n_blocks, BLOCK))
         self.complete = True
         for b in range(0, n_blocks, 64):

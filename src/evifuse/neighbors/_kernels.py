@@ -1,7 +1,7 @@
 """Compiled loops over a reference table stored as blocks of shape (columns, BLOCK).
 
-Values are scaled so that a column of weight w adds max(w - |x - y|, 0) to a similarity,
-whatever its type; a NaN adds 0. Helpers stay in this file, because Numba's cache does not
+Values are scaled so that a column of weight w takes min(|x - y|, w) from a similarity,
+whatever its type; a NaN takes w. Helpers stay in this file, because Numba's cache does not
 notice a change in another one.
 """
 
@@ -16,10 +16,18 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 
 
+@njit(cache=True)
+def aligned(size: int) -> Floats:
+    """Memory that starts on a cache line, so that no vector load straddles two."""
+    spare = np.empty(size + 8)
+    first = -(np.intp(spare.ctypes.data) // 8) % 8
+    return spare[first : first + size]
+
+
 @njit(inline="always")
-def _agreement(x: float, y: float, weight: float) -> float:
-    agreement = weight - abs(x - y)
-    return agreement if agreement > 0.0 else 0.0
+def _gap(x: float, y: float, weight: float) -> float:
+    gap = abs(x - y)
+    return gap if gap < weight else weight
 
 
 @njit(inline="always")
@@ -37,20 +45,22 @@ def _block_similarities(
     """One query against one block. ``held`` is the weight of each row's present cells."""
     for i in range(BLOCK):
         similarity[i] = 0.0
-    # Four columns a pass (the table is padded to that) keep the running sum in a register.
+    # First the gaps. Four columns a pass (the table is padded) keep their sum in a register.
     for j in range(0, len(weights), 4):
         a, b, c, d = query[j], query[j + 1], query[j + 2], query[j + 3]
         wa, wb, wc, wd = weights[j], weights[j + 1], weights[j + 2], weights[j + 3]
         for i in range(BLOCK):
-            similarity[i] += (
-                _agreement(a, block[j, i], wa) + _agreement(b, block[j + 1, i], wb)
-            ) + (_agreement(c, block[j + 2, i], wc) + _agreement(d, block[j + 3, i], wd))
-    asked = 0.0
+            similarity[i] += (_gap(a, block[j, i], wa) + _gap(b, block[j + 1, i], wb)) + (
+                _gap(c, block[j + 2, i], wc) + _gap(d, block[j + 3, i], wd)
+            )
+    asked = total = 0.0
     for j in range(len(weights)):
+        total += weights[j]
         asked += weights[j] if query[j] == query[j] else 0.0
     if complete and asked > 0.0:
+        unasked, per_weight = total - asked, 1 / asked
         for i in range(BLOCK):
-            similarity[i] /= asked
+            similarity[i] = 1 - (similarity[i] - unasked) * per_weight
         return
     for i in range(BLOCK):
         shared[i] = held[i]
@@ -63,7 +73,7 @@ def _block_similarities(
     prior = prior if prior == prior else 0.0
     for i in range(BLOCK):
         unknown = asked - shared[i] if asked > shared[i] else 0.0
-        value = (similarity[i] + unknown * prior) / (shared[i] + unknown)
+        value = (total - similarity[i] + unknown * prior) / (shared[i] + unknown)
         similarity[i] = value if shared[i] > 1e-9 else no_overlap
 
 
@@ -72,7 +82,7 @@ def fill_distances(
     queries: Floats, blocks: Floats, held: Floats, weights: Floats, complete: bool, out: Floats
 ) -> None:
     """Write 1 - similarity for every query and reference row; NaN without overlap."""
-    similarity, shared = np.empty(BLOCK), np.empty(BLOCK)
+    similarity, shared = aligned(BLOCK), aligned(BLOCK)
     for b in range(len(blocks)):
         block, block_held = blocks[b], held[b]
         start = b * BLOCK
@@ -100,7 +110,7 @@ def keep_best(
 
     The reference rows are sorted by class, and class c spans ``bounds[c]:bounds[c + 1]``.
     """
-    similarity, shared = np.empty(BLOCK), np.empty(BLOCK)
+    similarity, shared = aligned(BLOCK), aligned(BLOCK)
     k = best.shape[2]
     for b in range(len(blocks)):
         block, block_held = blocks[b], held[b]

@@ -204,7 +204,8 @@ def network_claims(
     activations: pd.DataFrame, widths: pd.DataFrame, ambiguous: pd.DataFrame
 ) -> list[Claim]:
     by_activation = wide(activations, CASE, "activation", "e")
-    best = by_activation.mean().idxmin()
+    best = by_activation.mean().drop("relu").idxmin()
+    ahead = by_activation[best].mean() < by_activation["relu"].mean()
     p = compare(by_activation).holm["relu"][best]
     span = wide(widths, ["inputs"], "hidden_ratio", "e").apply(lambda e: e.max() - e.min(), axis=1)
     sets = ambiguous.groupby("threshold")[["e", "d_mean"]].mean()
@@ -215,14 +216,14 @@ def network_claims(
             "",
             f"{best} {by_activation[best].mean():.3f}, relu {by_activation['relu'].mean():.3f} "
             f"(Holm's p = {p_value(p)})",
-            verdict(p < 0.05, best != "relu"),
+            verdict(ahead and p < 0.05, ahead),
         ),
         Claim(
             "The width hardly matters once the inputs are scaled",
             "",
             f"the widths' mean errors span {span['scaled']:.3f}, "
             f"against {span['raw']:.3f} on raw inputs",
-            verdict(span["scaled"] < 0.01, span["scaled"] < span["raw"]),
+            verdict(span["scaled"] < 0.01, span["scaled"] < span["raw"] / 2),
         ),
         Claim(
             "Ambiguous answers cut the error by a third, with under two classes an answer",

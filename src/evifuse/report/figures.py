@@ -67,7 +67,11 @@ def box_plots(
             )
         labels = [f"{m:g}" if isinstance(m, float) else str(m) for m in table.columns]
         slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
-        axes.set_xticks(range(len(labels)), labels, **(slant if max(map(len, labels)) > 5 else {}))
+        axes.set_xticks(
+            range(len(labels)),
+            labels,
+            **(slant if len(labels) * max(map(len, labels)) > 36 else {}),
+        )
         axes.set_xlabel(xlabel)
     axes_list[0].set_ylabel(ylabel)
     return figure
@@ -113,6 +117,13 @@ def critical_difference(errors: pd.DataFrame) -> Figure:
     figure = new_figure(7.0, 1.3 + 0.2 * len(result.ranks))
     axes = figure.subplots()
     palette = {method: colour(method) for method in errors.columns}
-    critical_difference_diagram(result.ranks, result.holm, ax=axes, color_palette=palette)
+    critical_difference_diagram(
+        result.ranks,
+        result.holm,
+        ax=axes,
+        color_palette=palette,
+        label_fmt_left="{label} ({rank:.1f}) ",
+        label_fmt_right=" ({rank:.1f}) {label}",
+    )
     axes.set_title("mean rank (1 is best)", fontsize=9)
     return figure

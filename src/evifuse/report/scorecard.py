@@ -64,15 +64,16 @@ class Results:
         return say(
             "This run did not judge every claim, so this page shows the committed results."
             * (not self.own),
-            f"2021. The paper's network errs on {table_4['printed_e_one']['network']:.1%} of the objects "
-            f"in print, and on {table_4['e_one']['network']:.1%} here; the sum rule errs on "
-            f"{table_4['e_one']['sum']:.1%}. But the network learns from labelled test objects. "
+            f"2021. The paper's network errs on {table_4['printed_e_one']['network']:.1%} of the "
+            f"objects in print, and on {table_4['e_one']['network']:.1%} here; the sum rule errs "
+            f"on {table_4['e_one']['sum']:.1%}. But the network learns from labelled test objects. "
             f"DispersedClassifier() needs none and errs on {ours['default']:.1%}, or on "
             f"{ours['calibrated']:.1%} when it gets them.",
-            f"2017. Fusion changes accuracy by {gain['printed_accuracy']:+.1f} points in print, and by "
-            f"{gain['accuracy']:+.1f} here. The printed rates are consistent with the test labels having "
-            f"entered the method. CredalFusion(classifier) repairs the idea, for {repaired['none']:+.1f} "
-            f"points on clean data and {repaired['label_noise']:+.1f} with noisy labels.",
+            f"2017. Fusion changes accuracy by {gain['printed_accuracy']:+.1f} points in print, "
+            f"and by {gain['accuracy']:+.1f} here. The printed rates are consistent with the test "
+            "labels having entered the method. CredalFusion(classifier) repairs the idea, for "
+            f"{repaired['none']:+.1f} points on clean data and {repaired['label_noise']:+.1f} with "
+            "noisy labels.",
         )
 
     def overview(self) -> Figure:

@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 from evifuse.errors import InputError
 
@@ -78,9 +77,16 @@ def pairwise(
     differences = (values[:, first] - values[:, second]).round(_DECIMALS).T
     raw = np.array([test(pair) if pair.any() else 1.0 for pair in differences])
     tables = np.ones((2, values.shape[1], values.shape[1]))
-    tables[:, first, second] = tables[:, second, first] = raw, multipletests(raw, method="holm")[1]
+    tables[:, first, second] = tables[:, second, first] = raw, _holm(raw)
     plain, corrected = (pd.DataFrame(p, errors.columns, errors.columns) for p in tables)
     return plain, corrected
+
+
+def _holm(p: NDArray[np.float64]) -> NDArray[np.float64]:
+    """statsmodels' version runs the garbage collector, which takes longer than all the tests."""
+    order = np.argsort(p)
+    stepped = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(stepped, 1)[np.argsort(order)]
 
 
 def _wilcoxon(differences: NDArray[np.float64]) -> float:

@@ -38,22 +38,39 @@ class NumericEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: object = None) -> Self:
         table = self._fit_table(X)
-        outputs: list[tuple[int, float, float, float, float]] = []
-        for j, (column, nominal) in enumerate(zip(table.values.T, table.is_nominal, strict=True)):
-            seen = column[column >= 0] if nominal else column[~np.isnan(column)]
-            if not seen.size:
-                outputs.append((j, np.nan, 0.0, 0.0, np.inf))
-            elif nominal:
-                shares = np.bincount(seen.astype(np.intp)) / seen.size
-                frequent = np.sort(np.argsort(-shares, kind="stable")[:MAX_LEVELS])
-                outputs += [(j, k, shares[k], shares[k], 1.0) for k in frequent if shares[k]]
-            else:
-                spread = seen.std() if np.ptp(seen) else np.inf
-                median = np.median(seen) if self.impute else np.nan
-                outputs.append((j, np.nan, median, seen.mean(), spread))
-        source, self.level_, self.fill_, self.mean_, self.spread_ = np.array(outputs).T
+        nominal, values = table.is_nominal, table.values
+        outputs = np.full((len(nominal), 5), np.nan)  # source, level, fill, mean, spread
+        outputs[:, 0] = np.arange(len(nominal))
+        outputs[~nominal, 2:] = self._describe_numbers(
+            values[:, ~nominal] if nominal.any() else values
+        )
+        blocks = list(outputs[:, None])
+        for j in np.flatnonzero(nominal):
+            codes = values[:, j][values[:, j] >= 0].astype(np.intp)
+            shares = np.bincount(codes) / max(len(codes), 1)
+            frequent = np.sort(np.argsort(-shares, kind="stable")[:MAX_LEVELS])
+            indicators = [(j, k, shares[k], shares[k], 1.0) for k in frequent if shares[k]]
+            blocks[j] = np.array(indicators or [(j, np.nan, 0.0, 0.0, np.inf)])
+        source, self.level_, self.fill_, self.mean_, self.spread_ = np.concatenate(blocks).T
         self.source_ = source.astype(np.intp)
         return self
+
+    def _describe_numbers(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Median, mean and spread, (p, 3). A constant or empty column scales to 0."""
+        described = np.tile([0.0, 0.0, np.inf], (values.shape[1], 1))
+        gaps = np.isnan(values)
+        # Complete columns go together, and the others one by one.
+        groups = [np.flatnonzero(~gaps.any(axis=0)), *np.flatnonzero(gaps.any(axis=0))[:, None]]
+        for columns in (group for group in groups if len(group) and not gaps[:, group[0]].all()):
+            seen = values.T[columns].compress(~gaps[:, columns[0]], axis=1)
+            if self.scale:
+                described[columns, 1] = seen.mean(axis=1)
+                described[columns, 2] = np.where(np.ptp(seen, axis=1), seen.std(axis=1), np.inf)
+            if self.impute:
+                seen.sort(axis=1)
+                middle = seen[:, [(seen.shape[1] - 1) // 2, seen.shape[1] // 2]]
+                described[columns, 0] = middle.mean(axis=1)
+        return described
 
     def transform(self, X: Any) -> NDArray[np.float64]:
         encoded = self._query_table(X).values[:, self.source_]

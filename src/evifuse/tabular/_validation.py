@@ -72,5 +72,6 @@ def encode_target(y: Any, table: Table) -> tuple[NDArray[Any], NDArray[np.intp]]
     if labels.dtype == object:
         labels = pd.Series(labels).infer_objects().to_numpy()
     codes, classes = pd.factorize(labels, sort=True)
-    check_classification_targets(np.repeat(classes, 2))  # each twice: no advice on tiny classes
+    if classes.dtype.kind not in "iub":  # each twice, or tiny classes would draw a warning
+        check_classification_targets(np.repeat(classes, 2))
     return classes, codes
