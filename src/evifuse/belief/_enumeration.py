@@ -20,10 +20,6 @@ MAX_COMBINATIONS = 2**20
 """The most combinations of focal sets, one from each source, that a rule will visit."""
 
 
-def n_combinations(sources: Sequence[Mass]) -> int:
-    return math.prod(len(_focal(source)[0]) for source in sources)
-
-
 def by_union(sources: Sequence[Mass]) -> Mass:
     """The disjunctive rule."""
     return _enumerate(sources, lambda sets: [reduce(or_, sets)], _product)
@@ -78,13 +74,13 @@ def _enumerate(
     amounts: Callable[[list[Floats]], list[Floats]],
 ) -> Mass:
     """Send each combination's ``amounts`` to its ``targets``."""
-    if (count := n_combinations(sources)) > MAX_COMBINATIONS:
+    sets, masses = zip(*map(_focal, sources), strict=True)
+    if (count := math.prod(map(len, sets))) > MAX_COMBINATIONS:
         raise InputError(
             f"this rule would visit about 10^{math.log10(count):.0f} combinations of focal sets; "
             f"the limit is {MAX_COMBINATIONS:,}"
         )
     n = max(map(len, sources))
-    sets, masses = zip(*map(_focal, sources), strict=True)
     masses = tuple(np.broadcast_to(own, (len(own), n)) for own in masses)
     picks, remaining = [], np.arange(count)
     for own in sets:

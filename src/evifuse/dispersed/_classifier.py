@@ -90,7 +90,8 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         classes, labels = encode_target(y, table)
         self.seed_ = check_random_state(self.random_state).randint(2**31)
         rng = np.random.default_rng(self.seed_)
-        columns = columns or disperse(self.n_features_in_, self.n_tables, rng, self.table_size)
+        if columns is None:
+            columns = disperse(self.n_features_in_, self.n_tables, rng, self.table_size)
         parts = [table.select(own) for own in columns]
         parts = [part for part in parts if not np.isnan(part.values).all()] or parts
         self._fit_sites({f"table_{i}": (part, classes[labels]) for i, part in enumerate(parts, 1)})
@@ -137,9 +138,9 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
 
         A fuser that is a classifier is trained on them. Any other gets a correction, which
         grows with their number from 30 on. Calibrating again replaces this, and a refit
-        discards it.
+        discards it. The odd object of a class that no table has is set aside.
         """
-        query, labels = self._query(X), self._labels(X, y)
+        query, labels = self._known(self._query(X), y)
         self.calibration_ = None
         if (learner := self._learner()) is not None:
             self.rule_ = TrainedRule(learner, self.decision_profiles(query), labels, self.seed_)
@@ -225,13 +226,15 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         renamed = zip(query.attributes, self.schema_.names, strict=True)
         return Table(tuple(replace(column, name=name) for column, name in renamed), query.values)
 
-    def _labels(self, X: Any, y: Any) -> NDArray[np.intp]:
-        classes, labels = encode_target(y, Table.of(X))
-        positions = list(map(matcher(self.classes_.tolist()), classes.tolist()))
-        if None in positions:
-            strange = [c for c, found in zip(classes, positions, strict=True) if found is None]
-            raise InputError(f"no table has seen the classes {listing(strange)}")
-        return np.array(positions)[labels]
+    def _known(self, query: Table, y: Any) -> tuple[Table, NDArray[np.intp]]:
+        """The objects whose class some table has, and their class indices."""
+        classes, labels = encode_target(y, query)
+        found = map(matcher(self.classes_.tolist()), classes.tolist())
+        positions = np.array([-1 if position is None else position for position in found])
+        known = positions[labels] >= 0
+        if known.mean() < 0.8:  # more than the odd rare class: they are coded otherwise
+            raise InputError(f"no table has seen the classes {listing(classes[positions < 0])}")
+        return query.take(known), positions[labels][known]
 
     def _decide(self, X: Any) -> Decision:
         query = self._query(X)

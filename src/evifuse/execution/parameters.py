@@ -26,6 +26,8 @@ Several = Annotated[
     Field(min_length=1),
     AfterValidator(lambda items: tuple(dict.fromkeys(items))),
 ]
+SeveralRepeats = Annotated[int, Field(ge=1), AfterValidator(lambda n: max(n, 2))]
+"""An interval needs two, so a run with ``-p repeats 1`` gets two."""
 Share = Annotated[float, Field(ge=0, le=1)]
 
 

@@ -25,7 +25,9 @@ def describe(study: Study, grid: ResplitGrid) -> Shown:
     n_used = sum(map(len, study.tables.values()))
     n_rows = sum(len(data.y) for data in study.datasets)
     if len(study.tables) == 1:
-        protocol = f"Its attributes are dispersed over {grid.n_tables} local tables, anew in each"
+        protocol = (
+            f"Its attributes are dispersed over {in_words(grid.n_tables)} tables, anew in each"
+        )
     else:
         protocol = "The test rows of all tables are pooled, and keep their own columns, in each"
     return say(

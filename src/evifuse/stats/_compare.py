@@ -31,7 +31,6 @@ class Comparison:
     ranks: pd.Series
     wilcoxon: pd.DataFrame
     holm: pd.DataFrame
-    n_cases: int
 
     def significant(self, level: float = 0.05, *, corrected: bool = False) -> list[tuple[Any, Any]]:
         """The pairs of methods that differ."""
@@ -52,13 +51,13 @@ def compare(errors: pd.DataFrame) -> Comparison:
     """
     errors = checked(errors)
     ranks = errors.round(_DECIMALS).rank(axis=1)
-    n, k = ranks.shape
+    k = ranks.shape[1]
     centred = ranks.to_numpy() - (k + 1) / 2
     # Friedman's statistic with the tie correction, in a form that also holds for two methods.
     variance = (centred**2).sum()
     statistic = (k - 1) * (centred.sum(axis=0) ** 2).sum() / variance if variance else 0.0
     friedman = TestResult(float(statistic), float(stats.chi2.sf(statistic, k - 1)))
-    return Comparison(friedman, ranks.mean(), *pairwise(errors, _wilcoxon), n)
+    return Comparison(friedman, ranks.mean(), *pairwise(errors, _wilcoxon))
 
 
 def checked(errors: pd.DataFrame) -> pd.DataFrame:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar
+from itertools import cycle
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
-from pydantic import Field, NonNegativeFloat, PositiveInt
+from pydantic import NonNegativeFloat, PositiveInt
 
 from evifuse.datasets.generators import random_rbf
 from evifuse.dispersed import DispersedClassifier
-from evifuse.execution.parameters import Parameters, Several, Share
+from evifuse.execution.parameters import Parameters, Several, SeveralRepeats, Share
 from evifuse.execution.runner import Runner
 from evifuse.execution.seeds import rng_for
 from evifuse.fusion import NetworkFuser, fuse, learn_templates, top_set
@@ -34,22 +35,25 @@ class ArtificialGrid(Parameters):
     attributes: Several[PositiveInt] = (20, 40, 60, 80, 100)
     noise: Several[NonNegativeFloat] = (0.1, 0.2, 0.3, 0.4, 0.5)
     outliers: Several[Share] = (0, 0.1, 0.2, 0.3, 0.4)
-    n_tables: PositiveInt = 5
+    n_tables: Several[PositiveInt] = (5,)
     k: PositiveInt = 1
-    repeats: Annotated[int, Field(ge=2)] = 10
+    repeats: SeveralRepeats = 10
 
 
 def errors(grid: ArtificialGrid, runner: Runner) -> pd.DataFrame:
     """e_one for each factor's values; every repeat is a newly generated data set."""
     keys = [
-        {"factor": factor, "value": value, "draw": draw}
+        {"factor": factor, "value": value, "draw": draw, "n_tables": n_tables}
         for factor in BASE
         for value in getattr(grid, factor)
-        for draw in range(grid.repeats)
+        for draw, n_tables in zip(range(grid.repeats), cycle(grid.n_tables))
     ]
-    shared = grid.model_dump(include={"seed", "n_tables", "k"})
+    shared = grid.model_dump(include={"seed", "k"})
     tasks = [
-        BASE | shared | {str(key["factor"]): key["value"], "number": key["draw"]} for key in keys
+        BASE
+        | shared
+        | {str(key["factor"]): key["value"], "number": key["draw"], "n_tables": key["n_tables"]}
+        for key in keys
     ]
     return pd.DataFrame(
         key | {"method": method, "e_one": error}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
@@ -14,7 +15,7 @@ from evifuse.datasets import Dataset, local_tables, open_sources, require_classe
 from evifuse.datasets._dataset import draw_split
 from evifuse.dispersed import DispersedClassifier
 from evifuse.errors import InputError
-from evifuse.execution.parameters import Parameters, Several
+from evifuse.execution.parameters import Parameters, Several, SeveralRepeats
 from evifuse.execution.runner import Runner
 from evifuse.execution.seeds import rng_for, seed_for
 from evifuse.neighbors import GowerKNN
@@ -38,16 +39,16 @@ class ResplitGrid(Parameters):
     reading: dict[str, Any] = Field(default={})
     accept: Several[str] | None = None
     methods: Several[str] | None = None
-    n_tables: PositiveInt = 5
+    n_tables: Several[PositiveInt] = (5,)
     k: PositiveInt = 5
-    repeats: Annotated[int, Field(ge=2)] = 20
+    repeats: SeveralRepeats = 20
     test_share: Annotated[float, Field(gt=0, lt=1)] = 0.3
     max_rows: Annotated[int, Field(ge=10)] = MAX_ROWS
 
 
 class HospitalGrid(ResplitGrid):
     files: Several[str] = ("heart",)
-    repeats: Annotated[int, Field(ge=2)] = 10
+    repeats: SeveralRepeats = 10
 
 
 @dataclass(frozen=True)
@@ -88,9 +89,10 @@ def prepare(grid: ResplitGrid) -> Study:
 
 def confusions(study: Study, grid: ResplitGrid, runner: Runner) -> pd.DataFrame:
     """Counts of test objects by split, method, table of origin, true and predicted class."""
-    settings = grid.model_dump(include={"seed", "n_tables", "k", "test_share"})
+    settings = grid.model_dump(include={"seed", "k", "test_share"})
     shared = {"tables": study.tables, "target": study.target, "methods": study.methods, **settings}
-    tasks = [{"split": split, **shared} for split in range(grid.repeats)]
+    turns = zip(range(grid.repeats), cycle(grid.n_tables))
+    tasks = [{"split": split, "n_tables": n_tables, **shared} for split, n_tables in turns]
     return pd.concat(runner.map(score_split, tasks, "resplits"), ignore_index=True)
 
 
