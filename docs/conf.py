@@ -63,6 +63,11 @@ def _add_index(app: Any, error: Exception | None) -> None:
         Path(app.outdir, "index.html").write_bytes(Path(app.outdir, "README.html").read_bytes())
 
 
+def _skip_inherited(app: Any, kind: str, name: str, *details: Any) -> bool | None:
+    """scikit-learn adds its routing methods to every estimator."""
+    return name.endswith(("_request", "_routing", "_params")) or None
+
+
 def _write_formula(writer: Any, node: nodes.Element) -> None:
     display = "block" if isinstance(node, nodes.math_block) else "inline"
     writer.body.append(convert(node.astext(), display=display))
@@ -72,4 +77,5 @@ def _write_formula(writer: Any, node: nodes.Element) -> None:
 def setup(app: Any) -> None:
     app.add_html_math_renderer("mathml", (_write_formula, None), (_write_formula, None))
     app.connect("source-read", _add_navigation)
+    app.connect("autodoc-skip-member", _skip_inherited)
     app.connect("build-finished", _add_index)
