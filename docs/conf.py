@@ -14,6 +14,7 @@ include_patterns = ["README.md", "CHANGELOG.md", "docs/*.md", "docs/*.rst", "not
 exclude_patterns = [".*", "runs", "site", "**/.ipynb_checkpoints"]
 
 nb_execution_mode = "off"
+nb_code_prompt_show, nb_code_prompt_hide = "Show the parameters", "Hide the parameters"
 nb_render_markdown_format = "myst"
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3

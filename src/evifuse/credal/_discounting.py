@@ -77,11 +77,8 @@ def fit_discounts(
     chance, with the labels or with the classifier; that needs no further label.
     """
     weights = fit_weights(ensemble, held_out, labels)
-    # Discriminant axes have seen the labels, and would vouch for any clustering.
-    start = ensemble.start[: ensemble.n_unguided]
-    clusters = np.tensordot(
-        start * ensemble.start.sum() / start.sum(), ensemble.held_out[: len(start)], 1
-    ).T
+    # Discriminant axes and the weights have seen the labels, and would vouch for any clustering.
+    clusters = ensemble.start.sum() * ensemble.held_out[: ensemble.n_unguided].mean(axis=0).T
     pairs = [(clusters, np.eye(len(ensemble.prior))[labels[ensemble.checked]])]
     pairs.append(unlabelled or (clusters, held_out[ensemble.checked]))
     agreement = max(_agreement(softmax(evidence, axis=1), other) for evidence, other in pairs)

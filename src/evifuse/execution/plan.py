@@ -45,8 +45,8 @@ class Step:
 
 _STUDIES = (  # the longest first
     Step("dispersed/table_2"),
-    Step("beyond/dispersed"),
     Step("beyond/credal"),
+    Step("beyond/dispersed", after=("dispersed/table_2",)),  # both hold JAX, which is large
     Step("dispersed/table_1"),
     Step("dispersed/table_3"),
     Step("dispersed/table_4", after=("dispersed/table_2", "dispersed/table_3")),

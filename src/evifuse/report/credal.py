@@ -38,6 +38,15 @@ def rates(table: pd.DataFrame) -> View:
     return View(cells, ours.bold)
 
 
+def paper_layout(table: pd.DataFrame) -> View:
+    """Our rates alone, as the paper sets them: each classifier, then its fusions."""
+    columns = [key for key in CELL[:3] if table[key].nunique() > 1] or ["dataset"]
+    accuracy = wide(table, ["classifier", "clusterer"], columns, "accuracy").round(2)
+    groups = accuracy.groupby("classifier", sort=False)
+    best = (accuracy == groups.transform("max")) & (accuracy > groups.transform("min"))
+    return View(as_text(accuracy, 2), best)
+
+
 def by_case(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """Cases × clusterers tables of accuracy: ours, and the printed one if there is any."""
     names = {"ours": "accuracy", "printed": "printed_accuracy"}

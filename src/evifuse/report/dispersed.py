@@ -19,8 +19,13 @@ def ours_and_printed(tidy: pd.DataFrame, columns: str, value: str) -> dict[str, 
     return {source: wide(tidy, CASE, columns, name) for source, name in names.items()}
 
 
+def paper_layout(tidy: pd.DataFrame, columns: str, values: str | list[str]) -> View:
+    """Our values alone, as the paper sets its tables."""
+    return pivot(tidy.filter(regex="^(?!printed)"), CASE, columns, values)
+
+
 def by_measure(tidy: pd.DataFrame) -> View:
-    """Table 3's layout, with a row for each measure where the paper has slashes."""
+    """Table 3 with a row for each measure, which leaves room for the printed values."""
     long = pd.concat(
         tidy.assign(measure=name, value=tidy[name], printed_value=tidy[f"printed_{name}"])
         for name in ("e", "e_one", "d_mean")

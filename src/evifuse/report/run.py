@@ -48,13 +48,24 @@ class Run:
     def __repr__(self) -> str:
         return self._setting().text
 
-    def table(self, name: str, tidy: pd.DataFrame, caption: str, view: View | None = None) -> Shown:
-        """Save the tidy rows as CSV and their view as LaTeX, and show the view."""
+    def table(
+        self,
+        name: str,
+        tidy: pd.DataFrame,
+        caption: str,
+        view: View | None = None,
+        *,
+        as_in_paper: View | None = None,
+    ) -> Shown:
+        """Save rows as CSV and the view, or ``as_in_paper``, as LaTeX; show the view."""
         view = view or plain(tidy)
         caption = self._labelled(caption)
         write_atomically(self._path("results", name, "csv"), to_csv(tidy))
-        comment = " ".join(caption.split())
-        write_atomically(self._path("results", name, "tex"), f"% {comment}\n{view.latex()}")
+        title = (
+            self._labelled(f"{name}: our values in the paper's layout") if as_in_paper else caption
+        )
+        latex = f"% {' '.join(title.split())}\n{(as_in_paper or view).latex()}"
+        write_atomically(self._path("results", name, "tex"), latex)
         return view.html(caption)
 
     def figure(self, name: str, figure: Figure, caption: str) -> Picture:
