@@ -68,6 +68,7 @@ def _baseline(task: Task, fit: Callable[..., Any]) -> Timed:
 
 
 def measure() -> list[dict[str, str]]:
+    warnings.filterwarnings("ignore", "A worker stopped")
     grid = NetworkGrid()
     tasks = [
         grid.tasks(case, [{"hidden_ratio": grid.hidden_ratios[3 * number % 7]}])[0]

@@ -32,3 +32,11 @@ def test_the_unfused_knn_is_near_the_printed_one():
     assert len(table.merge(printed("credal", 2), on=["dataset", "classifier", "clusterer"])) == 196
     knn = table.query("classifier == 'knn' and clusterer == 'none'")
     assert knn["accuracy"].tolist() == pytest.approx(knn["printed_accuracy"].tolist(), abs=5)
+
+
+def test_the_readme_quotes_the_results():
+    readme = (COMPENDIUM / "README.md").read_text("utf-8")
+    errors = result("beyond/dispersed").groupby("method")["e_one"].mean()
+    gain = result("beyond/credal").query("corruption == 'none'")["gain"].mean()
+    quoted = [f"{errors[name]:.1%}" for name in ("default", "network", "sum")]
+    assert [text for text in (*quoted, f"gains {gain:.1f} points") if text not in readme] == []

@@ -13,7 +13,7 @@ import pandas as pd
 from evifuse.datasets._catalogue import added_folder, catalogue, load_dataset
 from evifuse.datasets._dataset import Dataset
 from evifuse.datasets._files import checksum
-from evifuse.datasets._manifest import File
+from evifuse.datasets._manifest import File, Layout
 from evifuse.datasets._read import Inspection, inspect_file, naming
 from evifuse.errors import InputError, listing, unknown
 from evifuse.tabular import fold
@@ -36,8 +36,9 @@ def open_sources(
     files = list(filter(is_plain_file, sources))
     if files and target is None:
         raise InputError(f"{files[0]}: name its class column with --target")
-    if options and not files:
-        raise InputError(f"{listing(options)} apply to plain files; edit the data set's manifest")
+    # The layout may be meant for a query, but a column's type would be silently ignored.
+    if not files and (unused := options.keys() - {*Layout.model_fields, "missing", "date_format"}):
+        raise InputError(f"{listing(unused)} apply to plain files; edit the data set's manifest")
     if len({Path(source).resolve() for source in sources}) < len(sources):
         raise InputError("the same table is given twice")
     found = {
