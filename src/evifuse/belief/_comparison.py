@@ -36,7 +36,7 @@ def at_least_as_committed(
         one, other = (logarithms(m[rows] if len(m) > 1 else m, lattice) for m in (first, second))
         result[rows] = (one <= other + 1e-9).all(axis=0)
 
-    for_blocks(work, len(result), lattice.block_rows)
+    for_blocks(work, len(result), lattice.block_rows, brief=True)
     return result
 
 

@@ -80,5 +80,5 @@ def _blockwise(
         total = normalise_into(shares[rows], np.maximum(masses, 0, out=masses).T)
         log_agreement[rows] = log_agreement_of(total, scale)
 
-    for_blocks(work, n, lattice.block_rows)
+    for_blocks(work, n, lattice.block_rows, brief=True)
     return Mass(sources[0].classes, lattice.sets[1:], shares, log_agreement)

@@ -118,17 +118,20 @@ class Mass:
 
     @classmethod
     def _validated(cls, classes: Classes, sets: Sets, values: Floats, empty: Any) -> Mass:
-        shares, kept, lowest = allocate(*values.shape), np.empty(len(values)), np.min(empty)
-        step = max(BLOCK_VALUES // values.shape[1], 1)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            for rows in (slice(start, start + step) for start in range(0, len(values), step)):
-                block = shares[rows]
-                block[:] = values[rows]
-                if (least := block.min()) < 0:
-                    lowest = min(lowest, least)
-                    np.maximum(block, 0, out=block)
+        shares, kept, lows = allocate(*values.shape), np.empty(len(values)), [np.min(empty)]
+
+        def take_in(rows: slice) -> None:
+            block = shares[rows]
+            block[:] = values[rows]
+            if (least := block.min()) < 0:
+                lows.append(least)
+                np.maximum(block, 0, out=block)
+            with np.errstate(invalid="ignore"):
                 kept[rows] = normalise_into(block, block)
-            total = kept + empty
+
+        for_blocks(take_in, len(values), max(BLOCK_VALUES // values.shape[1], 1), brief=True)
+        total, lowest = kept + empty, min(lows)
+        with np.errstate(divide="ignore", invalid="ignore"):
             log_agreement = np.minimum(np.log(kept / total), 0)
         if not (lowest >= -1e-9 and np.abs(total - 1).max() <= _SUM_TOLERANCE):
             negative = (values < -1e-9).any(axis=1) | (empty < -1e-9)
@@ -334,7 +337,9 @@ def _subset_sums(lattice: Lattice, masses: Floats) -> Floats:
 def _on_power_set(n_classes: int, n: int, block: Callable[[Lattice, slice], Floats]) -> Floats:
     lattice = power_set(n_classes)
     out = allocate(n, len(lattice.sets))
-    for_blocks(lambda rows: np.copyto(out[rows], block(lattice, rows).T), n, lattice.block_rows)
+    for_blocks(
+        lambda rows: np.copyto(out[rows], block(lattice, rows).T), n, lattice.block_rows, brief=True
+    )
     return out
 
 

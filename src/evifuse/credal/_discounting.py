@@ -9,6 +9,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
 from evifuse.credal._partitions import Floats, Labels, PartitionEnsemble
+from evifuse.threads import one_blas_thread
 
 _CLASSIFIER_WEIGHT = 0.3
 _SHRINKAGE = 4.0  # toward the starting weights
@@ -76,7 +77,8 @@ def fit_discounts(
     probabilities, on unlabelled rows. The clustering is reliable as far as it agrees, beyond
     chance, with the labels or with the classifier; that needs no further label.
     """
-    weights = fit_weights(ensemble, held_out, labels)
+    with one_blas_thread():
+        weights = fit_weights(ensemble, held_out, labels)
     # Discriminant axes and the weights have seen the labels, and would vouch for any clustering.
     clusters = ensemble.start.sum() * ensemble.held_out[: ensemble.n_unguided].mean(axis=0).T
     pairs = [(clusters, np.eye(len(ensemble.prior))[labels[ensemble.checked]])]

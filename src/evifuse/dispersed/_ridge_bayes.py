@@ -14,6 +14,7 @@ from evifuse.dispersed._densities import Dependence, Marginals
 from evifuse.dispersed._geometry import Geometry
 from evifuse.dispersed._ridge import Floats, KernelRidge
 from evifuse.tabular import MixedInputMixin, Table, encode_target
+from evifuse.threads import one_blas_thread
 
 _MANY_ROWS = 600
 
@@ -49,7 +50,8 @@ class RidgeBayes(MixedInputMixin, ClassifierMixin, BaseEstimator):
         self.geometry_ = Geometry(table, labels)
         points = self.geometry_.standardised(table)
         indicators = labels[:, None] == np.arange(len(self.prior_))
-        self.ridge_ = KernelRidge(self.geometry_.whitened(points), indicators - self.prior_)
+        with one_blas_thread():
+            self.ridge_ = KernelRidge(self.geometry_.whitened(points), indicators - self.prior_)
         self.marginals_ = Marginals(table, labels, len(self.prior_))
         self.dependence_ = Dependence(points[:, self.geometry_.numeric], labels)
         self.fill_ = (~np.isnan(table.values)).mean(axis=0)

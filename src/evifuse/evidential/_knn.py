@@ -13,6 +13,7 @@ from sklearn.utils import check_scalar
 
 from evifuse.evidential._base import EvidentialClassifier, Floats, Labels, squared_error
 from evifuse.neighbors._euclidean import EuclideanIndex
+from evifuse.threads import one_blas_thread
 
 
 class EvidentialKNN(EvidentialClassifier):
@@ -77,7 +78,8 @@ class EvidentialKNN(EvidentialClassifier):
                 value, gradient = cost(ratio * start)
                 return value, gradient * start
 
-            found = minimize(relative, np.ones(len(start)), jac=True, method="L-BFGS-B")
+            with one_blas_thread():
+                found = minimize(relative, np.ones(len(start)), jac=True, method="L-BFGS-B")
             self.gamma_ = np.abs(found.x * start)
         else:
             self.gamma_ = np.broadcast_to(self.gamma, len(self.classes_)).astype(np.float64)

@@ -14,6 +14,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_scalar
 
 from evifuse.evidential._base import EvidentialClassifier, Floats, Labels, squared_error
+from evifuse.threads import one_blas_thread
 
 _MOST_SUPPORT = 0.99
 
@@ -109,9 +110,9 @@ def descend(
         return value, np.concatenate(gradient, axis=None)
 
     options = {"maxiter": max_iter, "gtol": 1e-7}
-    found = minimize(
-        objective, np.concatenate(start, axis=None), jac=True, method="L-BFGS-B", options=options
-    )
+    with one_blas_thread():
+        vector = np.concatenate(start, axis=None)
+        found = minimize(objective, vector, jac=True, method="L-BFGS-B", options=options)
     return unpack(found.x), float(found.fun), max(found.nit, 1)
 
 
