@@ -136,10 +136,8 @@ class PartitionEnsemble:
     ) -> tuple[Floats, float]:
         """Keep a partition; return its held-out evidence (c, rows) and its Brier score."""
         n_classes, clusters = len(self.prior), assign(points, columns, centres) % (len(centres) + 1)
-        counts = np.bincount(
-            clusters * n_classes + labels, minlength=(len(centres) + 1) * n_classes
-        )
-        counts = counts.reshape(-1, n_classes)
+        cells = np.bincount(clusters * n_classes + labels, minlength=(len(centres) + 1) * n_classes)
+        counts = cells.reshape(-1, n_classes)
         counts[-1] = 0
         per_label = _LABEL_WEIGHT / (n_classes * self.prior)
         self.partitions.append(Partition(columns, centres, np.log1p(counts * per_label)))

@@ -26,7 +26,7 @@ class Geometry:
         residuals = numbers - class_means(numbers, labels)[labels]
         spectrum, basis = np.linalg.eigh(residuals.T @ residuals / len(numbers))
         self.whitening = basis / np.sqrt(spectrum + 0.01)
-        spread = (numbers @ self.whitening).var(axis=0).sum() / max(numbers.any(axis=0).sum(), 1)
+        spread = (numbers @ self.whitening).var(axis=0).sum() / (numbers.any(axis=0).sum() or 1)
         self.whitening /= np.sqrt(spread) or 1.0
 
     def standardised(self, table: Table) -> Floats:

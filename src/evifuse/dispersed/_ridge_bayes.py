@@ -79,7 +79,7 @@ class RidgeBayes(MixedInputMixin, ClassifierMixin, BaseEstimator):
     def completeness(self, table: Table) -> Floats:
         """Each row's share of the values that a training row has, at most 1."""
         present = ~np.isnan(table.values)
-        return np.minimum(present @ self.fill_ / max(self.fill_ @ self.fill_, 1e-12), 1)
+        return np.minimum(present @ self.fill_ / (self.fill_ @ self.fill_ or 1.0), 1)
 
     def _terms(self, table: Table, points: Floats, centred_shares: Floats) -> tuple[Floats, Floats]:
         """The log-odds of the prior and the ridge (n, c), and of the two densities (2, n, c)."""
