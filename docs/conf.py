@@ -23,6 +23,7 @@ autodoc_member_order = "bysource"
 napoleon_use_ivar = True
 
 html_theme = "furo"
+html_use_index = html_domain_indices = False
 html_static_path = ["site.css"]
 html_css_files = ["site.css"]
 html_math_renderer = "mathml"  # browsers draw it themselves, so formulas need no network
