@@ -16,11 +16,10 @@ from typing import Any
 import numpy as np
 from joblib.externals.loky import ProcessPoolExecutor
 
-from evifuse.fusion.network import initial_weights
-from evifuse.studies.dispersed_network import NetworkGrid
-from evifuse.studies.network_task import cost, held_out_outputs
+from evifuse.compendium.dispersed_2021.network import NetworkGrid
+from evifuse.compendium.dispersed_2021.network_task import cost, held_out_outputs
+from evifuse.tasks.runner import Task
 
-Task = dict[str, Any]
 Timed = tuple[float, float]
 """The seconds for a task's 30 networks, and the held-out error in its first fold."""
 
@@ -34,11 +33,13 @@ def ours(task: Task) -> Timed:
 
 
 def keras_fit(task: Task) -> Timed:
-    from evifuse.fusion._keras import build_model
+    os.environ["KERAS_BACKEND"] = "jax"
+    import keras
 
     def fit(X: Any, y: Any, shape: tuple[int, int, int], epochs: int) -> Callable[[Any], Any]:
-        model = build_model(shape, "relu", "softmax")
-        model.set_weights(initial_weights(shape, np.random.default_rng(0)))
+        keras.utils.set_random_seed(0)
+        layers = keras.layers.Dense(shape[1], "relu"), keras.layers.Dense(shape[2], "softmax")
+        model = keras.Sequential([keras.Input(shape[:1]), *layers])
         model.compile(optimizer="adam", loss="categorical_crossentropy")
         model.fit(X, np.eye(shape[2])[y], batch_size=32, epochs=epochs, verbose=0)
         return lambda rows: np.argmax(model(rows), axis=1)

@@ -10,10 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from evifuse.compendium.beyond import credal, dispersed
+from evifuse.compendium.beyond.views import credal_gains
 from evifuse.datasets import add_dataset
-from evifuse.execution.runner import Runner
-from evifuse.report.beyond import credal_gains
-from evifuse.studies import beyond_credal, beyond_dispersed
+from evifuse.tasks.runner import Runner
 
 FILES = {
     "anneal": ("anneal.orig.arff", "last"),
@@ -30,12 +30,10 @@ def measure() -> list[dict[str, str]]:
         for name, (file, target) in FILES.items():
             add_dataset(Path(os.environ["EVIFUSE_DATA"], "samples", file), target, name=name)
         shared = {"datasets": tuple(FILES), "repeats": 5}
-        dispersal = beyond_dispersed.ImprovementGrid(**shared, n_tables=(3, 7), few=(10,))
-        errors = beyond_dispersed.errors(dispersal, Runner()).pivot_table(
-            "e_one", "dataset", "method"
-        )
-        fusion = beyond_credal.RepairGrid(**shared, ablation_repeats=1)
-        gains = credal_gains(beyond_credal.accuracies(fusion, Runner()))
+        dispersal = dispersed.ImprovementGrid(**shared, n_tables=(3, 7), few=(10,))
+        errors = dispersed.errors(dispersal, Runner()).pivot_table("e_one", "dataset", "method")
+        fusion = credal.RepairGrid(**shared, ablation_repeats=1)
+        gains = credal_gains(credal.accuracies(fusion, Runner()))
     gains = gains.pivot_table("gain", "dataset", ["method", "corruption"])
     errors.loc["mean"], gains.loc["mean"] = errors.mean(), gains.mean()
     conditions = ("none", "missing", "label_noise")

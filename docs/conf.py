@@ -6,6 +6,8 @@ from typing import Any
 from docutils import nodes
 from latex2mathml.converter import convert
 
+from evifuse.compendium import PARTS
+
 project = html_title = "evifuse"
 copyright = "2027 The evifuse developers"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
@@ -29,19 +31,16 @@ html_css_files = ["site.css"]
 html_math_renderer = "mathml"  # browsers draw it themselves, so formulas need no network
 
 _NAVIGATION = {
-    "Findings": ["notebooks/start_here"],
-    "2021: dispersed tables": ["notebooks/dispersed/*"],
-    "2017: credal fusion": ["notebooks/credal/table*", "notebooks/credal/audit"],
-    "Beyond the papers": ["notebooks/beyond/*", "docs/methods"],
+    **{part.title: [f"notebooks/{study.name}" for study in part.studies] for part in PARTS},
     "How to": [
         "docs/running",
         "docs/your_data",
-        "notebooks/your_data",
         "docs/score_files",
         "docs/extending",
         "docs/pipelines",
     ],
     "Reference": [
+        "docs/methods",
         "docs/api",
         "docs/deviations",
         "docs/performance",
@@ -55,9 +54,7 @@ def _add_navigation(app: Any, name: str, source: list[str]) -> None:
     if name == root_doc:
         for caption, pages in _NAVIGATION.items():
             entries = "\n".join(pages)
-            source[0] += (
-                f"\n```{{toctree}}\n:hidden:\n:glob:\n:caption: '{caption}'\n{entries}\n```\n"
-            )
+            source[0] += f"\n```{{toctree}}\n:hidden:\n:caption: {caption!r}\n{entries}\n```\n"
 
 
 def _add_index(app: Any, error: Exception | None) -> None:

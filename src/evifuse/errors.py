@@ -18,6 +18,17 @@ class DataUnavailableError(InputError):
     """A data set's files are not on this machine and could not be downloaded."""
 
 
+class TablesDisagreeError(InputError):
+    """Tables seem to mean different things by one ``column``."""
+
+    def __init__(self, problem: str, column: object) -> None:
+        super().__init__(problem, column)
+        self.problem, self.column = problem, column
+
+    def __str__(self) -> str:
+        return f"{self.problem}. Recode one of them, or pass accept=[{self.column!r}]"
+
+
 def unknown(what: str, name: object, known: Iterable[object]) -> InputError:
     """Build the error for a name that is not among the known ones."""
     names = [str(option) for option in known]

@@ -3,15 +3,29 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
 import scipy.linalg  # noqa: F401  (loads SciPy's BLAS, which the controller must find)
 from joblib import cpu_count
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import ThreadpoolController, threadpool_limits
+
+_ONE_THREAD: ContextVar[bool] = ContextVar("one_thread", default=False)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep ``for_blocks``, BLAS and OpenMP to the calling thread."""
+    token = _ONE_THREAD.set(True)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        _ONE_THREAD.reset(token)
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:
@@ -28,7 +42,7 @@ def for_blocks(
     is NumPy calls of microseconds: threads then pay only for many blocks, and larger ones.
     """
     n_threads = 1
-    if n_rows > block_rows * (16 if brief else 1):
+    if n_rows > block_rows * (16 if brief else 1) and not _ONE_THREAD.get():
         n_threads = int(os.environ.get("OMP_NUM_THREADS", "").split(",")[0] or cpu_count())
     step = block_rows * (4 if brief and n_threads > 1 else 1)
     blocks = [slice(start, start + step) for start in range(0, n_rows, step)]

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+
+from evifuse.arrays import Mask
 
 TOLERANCE = 1e-11
 """Supports this close, relative to their size, are equal: far above the rounding of a sum."""
 
 
-def top_set(supports: ArrayLike, axis: int = -1) -> NDArray[np.bool_]:
+def top_set(supports: ArrayLike, axis: int = -1) -> Mask:
     """Mark the classes with the highest support; a NaN support is never chosen.
 
     >>> top_set([[0.1 + 0.2, 0.3, 0.2, np.nan]])

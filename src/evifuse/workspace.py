@@ -16,6 +16,9 @@ COMPENDIUM = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).resolve().paren
 
 IS_CHECKOUT = COMPENDIUM != _PACKAGED
 
+OUTPUT_FOLDER = "EVIFUSE_OUT"
+"""The environment variable through which the driver tells a notebook where to write."""
+
 
 def workspace() -> Path:
     """The folder for runs, the cache and added data sets; never inside site-packages."""

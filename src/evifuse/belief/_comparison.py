@@ -7,9 +7,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from evifuse.arrays import Floats, Mask
 from evifuse.belief._combine import checked, combine
 from evifuse.belief._conjunctive import lattice_of
-from evifuse.belief._lattice import MAX_CLASSES, Floats, membership, power_set, union
+from evifuse.belief._lattice import MAX_CLASSES, membership, power_set, union
 from evifuse.belief._mass import Mass
 from evifuse.errors import unknown
 from evifuse.threads import for_blocks
@@ -22,9 +23,7 @@ def conflict(first: Mass, second: Mass) -> Floats:
     return combine([first, second], "conjunctive").conflict()
 
 
-def at_least_as_committed(
-    first: Mass, second: Mass, ordering: Literal["q", "w"] = "q"
-) -> NDArray[np.bool_]:
+def at_least_as_committed(first: Mass, second: Mass, ordering: Literal["q", "w"] = "q") -> Mask:
     """Whether the first's commonalities ("q") or weights ("w") are nowhere greater, (n,)."""
     if ordering not in ("q", "w"):
         raise unknown("ordering", ordering, "qw")

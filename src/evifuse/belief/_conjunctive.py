@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from evifuse.belief._lattice import Floats, Lattice, allocate, closure
+from evifuse.arrays import Floats
+from evifuse.belief._lattice import Lattice, allocate, closure
 from evifuse.belief._mass import (
     Mass,
     log_agreement_of,

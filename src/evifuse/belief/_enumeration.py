@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from evifuse.belief._lattice import Floats, allocate
+from evifuse.arrays import Floats
+from evifuse.belief._lattice import allocate
 from evifuse.belief._mass import Mass
 from evifuse.errors import InputError
 from evifuse.threads import for_blocks

@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import solve_triangular
 
+from evifuse.arrays import Floats
 from evifuse.errors import InputError
 
-Floats = NDArray[np.float64]
 Sets = tuple[int, ...] | range
 
 MAX_CLASSES = 20

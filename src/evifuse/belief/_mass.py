@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from evifuse.arrays import Floats, Mask
 from evifuse.belief._lattice import (
     BLOCK_VALUES,
-    Floats,
     Lattice,
     Sets,
     allocate,
@@ -180,7 +180,7 @@ class Mass:
         return 0.0 - np.expm1(self.log_agreement)
 
     @property
-    def total_conflict(self) -> NDArray[np.bool_]:
+    def total_conflict(self) -> Mask:
         """Which objects have no possible class."""
         return np.isneginf(self.log_agreement)
 
@@ -261,7 +261,7 @@ class Mass:
 
     def decide(
         self, criterion: Literal["pignistic", "plausibility", "credibility"] = "pignistic"
-    ) -> NDArray[np.bool_]:
+    ) -> Mask:
         """The best classes, ties included, (n, c); the empty set in total conflict."""
         if criterion not in _SHARING:
             raise unknown("criterion", criterion, _SHARING)

@@ -8,7 +8,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 
 from evifuse.cli import _compare, _data, _exchange, _predict, _reproduce, _verify
-from evifuse.errors import InputError
+from evifuse.errors import InputError, TablesDisagreeError
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -23,10 +23,19 @@ def main(arguments: Sequence[str] | None = None) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         options.run(options)
+    except TablesDisagreeError as error:
+        _fail(
+            f"{error.problem}. Recode one of them (in its manifest from `evifuse data add`: "
+            f"recode, scale or type), or accept it with --accept {str(error.column)!r}"
+        )
     except InputError as error:
-        sys.exit(f"error: {' '.join(str(error).splitlines())}")
+        _fail(str(error))
     except OSError as error:
-        sys.exit(f"error: {error.filename or 'output'}: {error.strerror or error}")
+        _fail(f"{error.filename or 'output'}: {error.strerror or error}")
     except KeyboardInterrupt:
         print("interrupted; finished tasks are kept for the next run", file=sys.stderr)
         sys.exit(130)
+
+
+def _fail(message: str) -> None:
+    sys.exit(f"error: {' '.join(message.splitlines())}")

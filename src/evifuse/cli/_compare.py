@@ -30,9 +30,10 @@ def compare(options: Namespace) -> None:
     """
     from tempfile import TemporaryDirectory
 
-    from evifuse.execution.reproduce import check_writable, move_files, reproduce
+    from evifuse.compendium import STUDIES
+    from evifuse.compendium.own_data.resplits import ResplitGrid, prepare
     from evifuse.report.page import as_page
-    from evifuse.studies.resplits import ResplitGrid, prepare
+    from evifuse.running.reproduce import check_writable, move_files, reproduce
     from evifuse.workspace import write_atomically
 
     given = {
@@ -46,8 +47,11 @@ def compare(options: Namespace) -> None:
     if twice := parameters.keys() & _options.run_parameters(options).keys():
         raise InputError(f"{twice.pop()!r} is given both as an option and with -p")
     parameters |= _options.run_parameters(options)
-    study = prepare(ResplitGrid.of(parameters))  # a bad file fails before anything is written
-    tell(*(f"{data.name}: {'; '.join(data.report())}" for data in study.datasets), *study.alignment)
+    sources = prepare(ResplitGrid.of(parameters))  # a bad file fails before anything is written
+    tell(
+        *(f"{data.name}: {'; '.join(data.report())}" for data in sources.datasets),
+        *sources.alignment,
+    )
     check_writable(options.out)
     try:
         with (
@@ -56,7 +60,12 @@ def compare(options: Namespace) -> None:
         ):
             partial = Path(folder)
             reproduce(
-                ["your_data"], parameters, out=partial, observe=observe, **_options.workers(options)
+                STUDIES,
+                ["your_data"],
+                parameters,
+                out=partial,
+                observe=observe,
+                **_options.workers(options),
             )
             write_atomically(
                 partial / "report.html", as_page(partial / "notebooks" / "your_data.ipynb")

@@ -9,7 +9,9 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from evifuse.execution.kernels import Observer
+    from evifuse.running.status import Observer, Status
+
+_LOG_SECONDS = 20
 
 
 def tell(*lines: str) -> None:
@@ -18,8 +20,8 @@ def tell(*lines: str) -> None:
 
 @contextmanager
 def progress_display() -> Iterator[Observer]:
-    """Bars on a terminal; in a log, a line every 20 seconds."""
-    from rich.console import Console
+    """One bar and one estimate for the whole run; in a log, a line now and then."""
+    from rich.console import Console, Group
     from rich.live import Live
     from rich.progress_bar import ProgressBar
     from rich.table import Table
@@ -28,19 +30,32 @@ def progress_display() -> Iterator[Observer]:
     announced: set[str] = set()
     logged = time.monotonic()
 
-    def observe(batches: list[tuple[str, int, int]], seconds: dict[str, float]) -> None:
+    def observe(status: Status) -> None:
         nonlocal logged
-        for name in seconds.keys() - announced:
+        for name in status.seconds.keys() - announced:
             announced.add(name)
-            console.print(f"done  {name} ({seconds[name]:.0f} s)")
+            console.print(f"done  {name} ({status.seconds[name]:.0f} s)")
         if console.is_terminal:
-            bars = Table.grid(padding=(0, 1))
-            for text, done, total in batches:
-                bars.add_row(ProgressBar(total, done, width=24), text)
-            live.update(bars)
-        elif batches and time.monotonic() - logged > 20:
+            whole = Table.grid(padding=(0, 1))
+            whole.add_row(ProgressBar(1, status.share_done, width=24), _summary(status))
+            live.update(Group(whole, *status.batches))
+        elif time.monotonic() - logged > _LOG_SECONDS:
             logged = time.monotonic()
-            console.print("      " + "; ".join(text for text, _, _ in batches))
+            console.print("      " + "; ".join([_summary(status), *status.batches]))
 
     with Live(console=console, transient=True) as live:
         yield observe
+
+
+def _summary(status: Status) -> str:
+    from evifuse.tasks.progress import time_left
+
+    done = f"{len(status.seconds)} of {status.n_notebooks} notebooks"
+    return done if status.seconds_left is None else f"{done}, {time_left(status.seconds_left)}"
+
+
+def agreement(differences: dict[str, str | None], others: str) -> list[str]:
+    """What ``verify`` found: a line for each table that differs, and the count."""
+    differing = [f"{name}: {problem}" for name, problem in differences.items() if problem]
+    n_equal = len(differences) - len(differing)
+    return [*differing, f"{n_equal} of {len(differences)} tables agree with {others}."]

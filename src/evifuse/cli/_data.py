@@ -33,7 +33,7 @@ def list_datasets(options: Namespace) -> None:
             print(f"{name:<14} unreadable: {error}")
             continue
         size = sum(column.role == "feature" for column in manifest.columns)
-        download = " (downloaded on first use)" * any(file.url for file in manifest.files)
+        download = " (downloaded on first use)" if any(f.url for f in manifest.files) else ""
         about = ". ".join(filter(None, (manifest.title, manifest.credit))) or path
         print(f"{name:<14} {size:>3} attributes  {about}{download}")
 

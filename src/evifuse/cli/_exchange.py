@@ -66,8 +66,8 @@ def score(options: Namespace) -> None:
 
 def fuse(options: Namespace) -> None:
     """Fuse score files, and print what `evifuse predict` would."""
-    from evifuse.datasets._read import naming
     from evifuse.dispersed.score_file import Scores, fuse_scores
+    from evifuse.reading import naming
 
     scores = []
     for path in options.scores:

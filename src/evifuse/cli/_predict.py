@@ -29,14 +29,13 @@ def register(commands: Any) -> None:
 def predict(options: Namespace) -> None:
     """Classify objects from local tables, and print CSV."""
     from evifuse.datasets import local_tables, open_sources, read_query
+    from evifuse.dispersed.methods import resolve_methods
     from evifuse.errors import InputError, listing
-    from evifuse.studies.methods import resolve
-    from evifuse.studies.models import MODEL_NAMES, model_for, needs_linked_rows
 
     reading = _options.reading_options(options)
-    (method,) = resolve([options.method], MODEL_NAMES, ()).values()
-    model = model_for(method).set_params(random_state=0)
-    if needs_linked_rows(model):
+    (method,) = resolve_methods([options.method]).values()
+    model = method.classifier().set_params(random_state=0)
+    if method.needs_linked_rows:
         raise InputError(f"method {options.method!r} needs labelled objects that span the tables")
     datasets = open_sources(options.tables, options.target, reading)
     query = read_query(options.query, datasets, reading)

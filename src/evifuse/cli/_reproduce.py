@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from evifuse.cli._console import progress_display, tell
+from evifuse.cli._console import agreement, progress_display, tell
 from evifuse.cli._options import add_run_options, command, run_parameters, workers
 
 
@@ -27,10 +27,13 @@ def reproduce(options: Namespace) -> None:
 
     Only a complete run with default parameters replaces notebooks/, results/ and figures/.
     """
-    from evifuse.execution.reproduce import reproduce
+    from evifuse.compendium import STUDIES
+    from evifuse.running.reproduce import reproduce
+    from evifuse.workspace import COMPENDIUM
 
     with progress_display() as observe:
         finished = reproduce(
+            STUDIES,
             options.notebooks,
             run_parameters(options),
             out=options.out,
@@ -38,3 +41,7 @@ def reproduce(options: Namespace) -> None:
             **workers(options),
         )
     tell(*finished.notes, f"Notebooks, results and figures are in {finished.folder}")
+    if finished.differences is not None:
+        replaced = finished.folder == COMPENDIUM
+        others = "the results that they replace" if replaced else "the committed results"
+        tell(*agreement(finished.differences, others))

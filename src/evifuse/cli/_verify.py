@@ -7,6 +7,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from evifuse.cli._console import agreement
 from evifuse.cli._options import command
 
 
@@ -21,15 +22,13 @@ def register(commands: Any) -> None:
 def verify(options: Namespace) -> None:
     """Compare a rerun with the committed results.
 
-    Deterministic results must be equal. Where processors differ, an error rate may differ by
-    0.05 and an accuracy by 2 points.
+    Labels, verdicts and most numbers must be equal. A result that a processor's rounding moves
+    has a tolerance, measured for its own table.
     """
-    from evifuse.execution.verify import verify
+    from evifuse.compendium import STUDIES
+    from evifuse.running.verify import verify
 
-    found = verify(options.folder, exact=options.exact)
-    differing = {name: problem for name, problem in found.items() if problem}
-    for name, problem in differing.items():
-        print(f"{name}: {problem}")
-    print(f"{len(found) - len(differing)} of {len(found)} tables agree with the committed results.")
-    if differing:
+    differences = verify(options.folder, STUDIES, exact=options.exact)
+    print(*agreement(differences, "the committed results"), sep="\n")
+    if any(differences.values()):
         sys.exit(1)

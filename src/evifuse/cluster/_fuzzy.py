@@ -6,17 +6,15 @@ from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn import config_context
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.cluster import kmeans_plusplus
 from sklearn.utils import check_scalar
 
+from evifuse.arrays import Floats, Indices
 from evifuse.cluster._fuzzy_kernels import BLOCK, accumulate, all_memberships
 from evifuse.tabular import MixedInputMixin, NumericEncoder
 from evifuse.threads import for_blocks
-
-Floats = NDArray[np.float64]
 
 _BLOCKS_A_PART = 1024
 
@@ -106,7 +104,7 @@ class FuzzyCMeans(MixedInputMixin, ClusterMixin, BaseEstimator):
             self.encoder_.transform(table), self.cluster_centers_, self.fuzziness
         )
 
-    def predict(self, X: Any) -> NDArray[np.intp]:
+    def predict(self, X: Any) -> Indices:
         return self.predict_proba(X).argmax(axis=1)
 
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from evifuse.arrays import Floats
 
 BLOCK = 128
 _VECTORISED_SUMS = {"reassoc", "contract"}

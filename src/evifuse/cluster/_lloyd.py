@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
+from evifuse.arrays import Floats, Indices
 
 
 @njit(cache=True, nogil=True)
-def assign(points: Floats, columns: Ints, centres: Floats) -> Ints:
+def assign(points: Floats, columns: Indices, centres: Floats) -> Indices:
     """Each point's nearest centre on ``columns``; -1 if it has none of them.
 
     ``points`` is (all columns, n) and ``centres`` (k, columns), so the loops run along points.
@@ -43,7 +41,7 @@ def assign(points: Floats, columns: Ints, centres: Floats) -> Ints:
 
 
 @njit(cache=True, nogil=True)
-def refine(points: Floats, columns: Ints, centres: Floats, n_steps: int) -> None:
+def refine(points: Floats, columns: Indices, centres: Floats, n_steps: int) -> None:
     """Move the centres by Lloyd's steps."""
     for _ in range(n_steps):
         nearest = assign(points, columns, centres)

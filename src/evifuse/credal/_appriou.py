@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
+from evifuse.arrays import Labels
 from evifuse.belief import Mass, combine
 
 
 def appriou_masses(
-    true: NDArray[np.intp],
-    predicted: NDArray[np.intp],
+    true: Labels,
+    predicted: Labels,
     n_classes: int,
     max_reliability: float = 0.99,
 ) -> Mass:

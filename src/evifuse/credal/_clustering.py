@@ -7,15 +7,13 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
+from evifuse.arrays import Floats
 from evifuse.cluster import FuzzyCMeans, fuzzy_memberships
 from evifuse.errors import unknown
-
-Floats = NDArray[np.float64]
 
 CLUSTERERS: dict[str, Callable[..., Any]] = {
     "fcm": FuzzyCMeans,

@@ -8,7 +8,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
-from evifuse.credal._partitions import Floats, Labels, PartitionEnsemble
+from evifuse.arrays import Floats, Labels
+from evifuse.credal._partitions import PartitionEnsemble
 from evifuse.threads import one_blas_thread
 
 _CLASSIFIER_WEIGHT = 0.3

@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state, check_scalar
 
+from evifuse.arrays import Floats, Labels
 from evifuse.belief import MAX_CLASSES, Mass
 from evifuse.credal._appriou import appriou_masses
-from evifuse.credal._clustering import Clustering, Floats
+from evifuse.credal._clustering import Clustering
 from evifuse.credal._discounting import fit_discounts
 from evifuse.credal._mechanisms import Mechanism2012, Mechanism2017
-from evifuse.credal._partitions import Labels, PartitionEnsemble
+from evifuse.credal._partitions import PartitionEnsemble
 from evifuse.errors import InputError, unknown
-from evifuse.evidential import EvidentialKNN
-from evifuse.evidential._base import masses
+from evifuse.evidential import EvidentialKNN, masses
 from evifuse.tabular import (
     AnyClassifier,
     MixedInputMixin,

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
+from evifuse.arrays import Floats, Labels
 from evifuse.belief import Mass, combine
 from evifuse.cluster import fuzzy_memberships
-from evifuse.credal._clustering import Clustering, Floats
-
-Labels = NDArray[np.intp]
+from evifuse.credal._clustering import Clustering
 
 TIE_BREAK = 1e-12
 """Added to the probability of the classifier's label, so that it settles ties."""

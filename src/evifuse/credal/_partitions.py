@@ -11,15 +11,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import eigh
 from scipy.special import softmax
 
-from evifuse.cluster._lloyd import assign, refine
+from evifuse.arrays import Floats, Labels, Mask
+from evifuse.cluster import assign, refine
 from evifuse.tabular import NumericEncoder, Table
-
-Floats = NDArray[np.float64]
-Labels = NDArray[np.intp]
 
 _SAMPLE = 1200  # rows that place the centres
 _MOST_COLUMNS = 64
@@ -148,7 +145,7 @@ class PartitionEnsemble:
         return np.log1p(others * per_label[:, None]) * present, ((estimate - truth) ** 2).sum()
 
 
-def _subset(chances: Floats, large_share: float, rng: np.random.Generator) -> NDArray[np.bool_]:
+def _subset(chances: Floats, large_share: float, rng: np.random.Generator) -> Mask:
     """A subset of log-uniform size or, with the given chance, of over half."""
     most = min(len(chances), _MOST_COLUMNS)
     large = rng.random() < large_share

@@ -1,11 +1,11 @@
-"""The catalogue of data sets, and the readers under it."""
+"""The catalogue of data sets, and their manifests, splits and corruptions."""
 
 from evifuse.datasets._catalogue import catalogue, fetch, find_manifest, load_dataset
-from evifuse.datasets._dataset import Dataset
-from evifuse.datasets._manifest import Column, Manifest
+from evifuse.datasets._dataset import Dataset, draw_split
+from evifuse.datasets._manifest import Manifest
 from evifuse.datasets._query import read_query
-from evifuse.datasets._read import read_table
 from evifuse.datasets._sources import add_dataset, local_tables, open_sources, require_classes
+from evifuse.reading import Column, read_table
 
 __all__ = [
     "Column",
@@ -13,6 +13,7 @@ __all__ = [
     "Manifest",
     "add_dataset",
     "catalogue",
+    "draw_split",
     "fetch",
     "find_manifest",
     "load_dataset",

@@ -7,12 +7,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from evifuse.datasets._cells import read_cells
 from evifuse.datasets._dataset import Dataset
 from evifuse.datasets._files import locate
 from evifuse.datasets._manifest import Manifest
-from evifuse.datasets._read import apply_manifest, naming
 from evifuse.errors import unknown
+from evifuse.reading import naming, read_cells, typed_table
 from evifuse.workspace import COMPENDIUM, workspace
 
 
@@ -63,5 +62,6 @@ def read_files(name: str | PathLike[str]) -> tuple[Path, Manifest, list[pd.DataF
     for file in manifest.files:
         path = locate(file, source)
         with naming(path):
-            frames.append(apply_manifest(read_cells(path, manifest.layout), manifest))
+            cells = read_cells(path, manifest.layout)
+            frames.append(typed_table(cells, manifest.columns, manifest.missing))
     return source, manifest, frames

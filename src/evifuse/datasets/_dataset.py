@@ -10,11 +10,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from evifuse.arrays import Indices
 from evifuse.datasets._manifest import Manifest, Split
 from evifuse.errors import InputError, listing
 from evifuse.tabular import Table, as_number
-
-Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ class Dataset:
         return np.unique(self.y.to_numpy(object))
 
     @cached_property
-    def labels(self) -> Rows:
+    def labels(self) -> Indices:
         """Each row's index into ``classes``."""
         return pd.Index(self.classes).get_indexer(self.y)
 
@@ -90,7 +89,7 @@ class Dataset:
         sizes = [f"{label} ({size})" for label, size in self.y.value_counts().items()]
         return [*self.notes, f"class {self.y.name!r}: {listing(sizes, 10)}"]
 
-    def take(self, rows: Rows) -> Dataset:
+    def take(self, rows: Indices) -> Dataset:
         """The given rows, numbered anew."""
         parts = {name: getattr(self, name) for name in ("X", "y", "ids", "is_test", "sites")}
         return replace(
@@ -104,7 +103,7 @@ class Dataset:
             return self
         return self.take(draw_split(self.labels, n_rows, rng)[0])
 
-    def split(self, rng: np.random.Generator) -> tuple[Rows, Rows]:
+    def split(self, rng: np.random.Generator) -> tuple[Indices, Indices]:
         """Training rows and test rows, as the manifest prescribes."""
         if self.is_test is not None:
             return np.flatnonzero(~self.is_test), np.flatnonzero(self.is_test)
@@ -120,7 +119,7 @@ class Dataset:
         return {str(site): rows for site, rows in frame.groupby(self.sites, sort=False)}
 
 
-def draw_split(strata: Rows, n_first: int, rng: np.random.Generator) -> tuple[Rows, Rows]:
+def draw_split(strata: Indices, n_first: int, rng: np.random.Generator) -> tuple[Indices, Indices]:
     """Split rows so that each stratum keeps its share, and has a row in the first part.
 
     Unlike scikit-learn's stratified splits, this accepts a class of one.

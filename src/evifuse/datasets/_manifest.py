@@ -6,44 +6,13 @@ from pathlib import Path
 from typing import Literal
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from evifuse.errors import InputError, explain
-
-MISSING = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A")
-"""What counts as missing by default, beside an empty cell. ``None`` is a category."""
+from evifuse.reading import MISSING, Column, Layout, Section
 
 
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
-
-
-class Layout(_Strict):
-    """How a file holds its table. What is None is inferred."""
-
-    encoding: str | None = None
-    separator: str | None = Field(None, min_length=1, max_length=1)  # " " is any run of blanks
-    decimal: Literal[".", ","] | None = None
-    header: bool | None = None
-    skip_rows: int | None = Field(None, ge=0)  # non-empty rows above the table
-    sheet: str | None = None
-
-
-class Column(_Strict):
-    """One column of the file: its type, its role, and how to respell it."""
-
-    name: str
-    type: Literal["numeric", "nominal", "binary", "ordered", "date"] = "numeric"
-    role: Literal["feature", "target", "id", "ignore"] = "feature"
-    levels: list[str] | None = None  # of an ordered column, lowest first
-    missing: list[str] = []
-    recode: dict[str, str] = {}
-    scale: float = Field(1.0, allow_inf_nan=False)  # multiplies a number, to change its unit
-    date_format: str | None = None
-    rename: str | None = None
-
-
-class File(_Strict):
+class File(Section):
     """One file, by its path from the manifest."""
 
     path: str
@@ -53,14 +22,14 @@ class File(_Strict):
     site: str | None = None  # who collected it, if the files are independent local tables
 
 
-class Split(_Strict):
+class Split(Section):
     """How to draw a test set, unless the files name their parts."""
 
     test_share: float = Field(0.3, gt=0, lt=1)
     stratified: bool = True
 
 
-class Manifest(_Strict):
+class Manifest(Section):
     """A data set: its files, its columns and its credit."""
 
     version: Literal[1] = 1
@@ -68,7 +37,7 @@ class Manifest(_Strict):
     credit: str = ""
     files: list[File] = Field(min_length=1)
     layout: Layout = Layout()
-    missing: list[str] = list(MISSING)
+    missing: list[str] = Field(list(MISSING))
     split: Split = Split()
     columns: list[Column] = Field(min_length=1)
 

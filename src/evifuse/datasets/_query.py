@@ -11,14 +11,21 @@ from typing import Any
 import pandas as pd
 
 from evifuse.datasets._catalogue import read_files
-from evifuse.datasets._cells import Cells, read_cells
-from evifuse.datasets._columns import infer_column, present, typed
 from evifuse.datasets._dataset import Dataset
-from evifuse.datasets._manifest import MISSING, Column, Layout
-from evifuse.datasets._read import naming
 from evifuse.datasets._sources import is_plain_file
-from evifuse.datasets._values import find_decimal
 from evifuse.errors import InputError, listing
+from evifuse.reading import (
+    MISSING,
+    Cells,
+    Column,
+    Layout,
+    find_decimal,
+    infer_column,
+    naming,
+    present,
+    read_cells,
+    typed,
+)
 from evifuse.tabular import fold, matcher
 
 

@@ -13,9 +13,9 @@ import pandas as pd
 from evifuse.datasets._catalogue import added_folder, catalogue, load_dataset
 from evifuse.datasets._dataset import Dataset
 from evifuse.datasets._files import checksum
-from evifuse.datasets._manifest import File, Layout
-from evifuse.datasets._read import Inspection, inspect_file, naming
+from evifuse.datasets._manifest import File, Manifest
 from evifuse.errors import InputError, listing, unknown
+from evifuse.reading import Inspection, Layout, inspect_file, naming
 from evifuse.tabular import fold
 from evifuse.workspace import write_atomically
 
@@ -47,9 +47,7 @@ def open_sources(
     }
     for stranger in set.intersection(*(one.unmatched for one in found.values())) if files else ():
         raise InputError(f"no table has the column {stranger!r}")
-    widths = {
-        len(one.manifest.columns) for one in found.values() if one.manifest.layout.header is False
-    }
+    widths = {len(one.columns) for one in found.values() if one.layout.header is False}
     if len(widths) > 1:
         raise InputError("tables without a header are aligned by position, but their widths differ")
     loaded = [_assemble(Path(s), found[s]) if s in found else load_dataset(s) for s in sources]
@@ -94,7 +92,7 @@ def add_dataset(
     digest = checksum(file)
     copy = File(path=f"files/{name}-{digest[:8]}{file.suffix}", sha256=digest)
     write_atomically(path.parent / copy.path, file.read_bytes())
-    write_atomically(path, _EDITING + found.manifest.model_copy(update={"files": [copy]}).to_yaml())
+    write_atomically(path, _EDITING + _manifest(copy, found).to_yaml())
     return data, path
 
 
@@ -105,9 +103,15 @@ def require_classes(data: Dataset) -> None:
         )
 
 
+def _manifest(file: File, found: Inspection) -> Manifest:
+    return Manifest(files=[file], layout=found.layout, missing=found.missing, columns=found.columns)
+
+
 def _assemble(path: Path, found: Inspection, name: str | None = None) -> Dataset:
     with naming(path):
-        data = Dataset.assemble(name or path.stem, found.manifest, [found.frame])
+        data = Dataset.assemble(
+            name or path.stem, _manifest(File(path=path.name), found), [found.frame]
+        )
     return replace(data, notes=(*found.notes, *data.notes))
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from evifuse.arrays import Indices, Labels, Mask
 from evifuse.errors import InputError
 
 
@@ -30,14 +30,14 @@ def randomise_cells(X: pd.DataFrame, share: float, rng: np.random.Generator) -> 
 
 
 def redraw_labels(
-    labels: NDArray[np.intp], n_classes: int, share: float, rng: np.random.Generator
-) -> NDArray[np.intp]:
+    labels: Labels, n_classes: int, share: float, rng: np.random.Generator
+) -> Indices:
     """Redraw a share of the class indices uniformly; some land on their old class."""
     redrawn = rng.integers(n_classes, size=len(labels))
     return np.where(_chosen(labels.shape, share, rng), redrawn, labels)
 
 
-def _chosen(shape: tuple[int, ...], share: float, rng: np.random.Generator) -> NDArray[np.bool_]:
+def _chosen(shape: tuple[int, ...], share: float, rng: np.random.Generator) -> Mask:
     if not 0 <= share <= 1:
         raise InputError(f"a share must lie between 0 and 1, not {share}")
     size = int(np.prod(shape))

@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 
 from evifuse.dispersed._federation import Federation
 from evifuse.dispersed._summary import ColumnSummary
-from evifuse.errors import InputError, listing, unknown
+from evifuse.errors import TablesDisagreeError, listing, unknown
 from evifuse.tabular import as_number, fold
 
 
@@ -25,12 +25,12 @@ def check_agreement(federation: Federation, target: object, accept: Collection[o
     classes = [set(positions) for positions in federation.class_positions]
     if fold(target) not in accepted and (apart := _apart(classes, lambda a, b: bool(a & b))):
         a, b = (f"{names[i]!r} has {listing(federation.summaries[i].classes)}" for i in apart)
-        raise _refusal(f"the tables share no class: {a}, and {b}", target)
+        raise TablesDisagreeError(f"the tables share no class: {a}, and {b}", target)
     for name, holders in shared.items():
         columns = list(holders.values())
         if fold(name) not in accepted and (apart := _apart(columns, _overlap)):
             a, b = (f"{names[list(holders)[i]]!r} holds {_content(columns[i])}" for i in apart)
-            raise _refusal(f"the tables disagree on column {name!r}: {a}, and {b}", name)
+            raise TablesDisagreeError(f"the tables disagree on column {name!r}: {a}, and {b}", name)
 
 
 def _apart(items: Sequence[Any], linked: Callable[[Any, Any], bool]) -> tuple[int, int] | None:
@@ -60,10 +60,3 @@ def _content(column: ColumnSummary) -> str:
     if column.span:
         return f"numbers from about {column.span[0]:.4g} to {column.span[1]:.4g}"
     return f"the categories {listing(column.levels)}"
-
-
-def _refusal(problem: str, column: object) -> InputError:
-    return InputError(
-        f"{problem}. Recode one of them (in its manifest from `evifuse data add`: recode, scale "
-        f"or type), or accept it with --accept {str(column)!r} (in Python: accept=[{column!r}])"
-    )

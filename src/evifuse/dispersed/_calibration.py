@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import softmax
 
-from evifuse.dispersed._geometry import Geometry
-from evifuse.dispersed._ridge import Floats, KernelRidge
-from evifuse.dispersed._ridge_bayes import RidgeBayes
+from evifuse.arrays import Floats, Labels
+from evifuse.local import Geometry, KernelRidge, RidgeBayes
 from evifuse.tabular import Table
 
 _FEWEST = 30  # no more objects than this leave the model as it is
@@ -22,9 +20,7 @@ class Calibration:
     are one more table, with all the attributes, weighted by its size against ``n_rows``.
     """
 
-    def __init__(
-        self, table: Table, probabilities: Floats, labels: NDArray[np.intp], n_rows: float
-    ) -> None:
+    def __init__(self, table: Table, probabilities: Floats, labels: Labels, n_rows: float) -> None:
         n = len(labels)
         self.schema, self.corrects = table.schema, n > _FEWEST
         if not self.corrects:

@@ -13,18 +13,19 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_random_state
 
+from evifuse.arrays import Floats, Indices, Mask
 from evifuse.dispersed._agreement import check_agreement
 from evifuse.dispersed._calibration import Calibration
 from evifuse.dispersed._decision import Decision
 from evifuse.dispersed._dispersal import disperse
-from evifuse.dispersed._federation import Federation, Floats
+from evifuse.dispersed._federation import Federation
 from evifuse.dispersed._local import knowing_lookalikes, labelled
 from evifuse.dispersed._product import ProductRule
-from evifuse.dispersed._ridge_bayes import RidgeBayes
 from evifuse.dispersed._site import Site
 from evifuse.dispersed._summary import Evidence
 from evifuse.errors import InputError, listing, unknown
-from evifuse.fusion import RULES, TEMPLATE_RULES, NetworkFuser, TrainedRule
+from evifuse.fusion import FUSERS, TEMPLATE_RULES, TrainedRule, learner_for
+from evifuse.local import RidgeBayes
 from evifuse.tabular import (
     Attribute,
     MixedInputMixin,
@@ -96,7 +97,7 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         parts = [part for part in parts if not np.isnan(part.values).all()] or parts
         self._fit_sites({f"table_{i}": (part, classes[labels]) for i, part in enumerate(parts, 1)})
         self.classes_ = classes
-        if (learner := self._learner()) is not None:
+        if (learner := learner_for(self.fuser)) is not None:
             local = self._local_model()
             held_out = [held_out_scores(local, t, labels, len(classes), self.seed_) for t in parts]
             self.rule_ = TrainedRule(learner, np.stack(held_out, axis=1), labels, self.seed_)
@@ -142,7 +143,7 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         """
         query, labels = self._known(self._query(X), y)
         self.calibration_ = None
-        if (learner := self._learner()) is not None:
+        if (learner := learner_for(self.fuser)) is not None:
             self.rule_ = TrainedRule(learner, self.decision_profiles(query), labels, self.seed_)
         else:
             located = query.locate(replace(self.schema_, named=True))
@@ -165,7 +166,7 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         """The supports over their sum, (n, c)."""
         return self._decide(X).probabilities()
 
-    def predict_set(self, X: Any) -> NDArray[np.bool_]:
+    def predict_set(self, X: Any) -> Mask:
         """The classes with the highest support, (n, c), ties included."""
         return self._decide(X).sets()
 
@@ -188,16 +189,10 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
     def _local_model(self) -> Any:
         return RidgeBayes() if self.estimator is None else self.estimator
 
-    def _learner(self) -> Any:
-        """The fuser, if it is one that learns from labelled profiles."""
-        if self.fuser == "network":
-            return NetworkFuser()
-        return self.fuser if hasattr(self.fuser, "fit") else None
-
     def _fit_sites(
         self, tables: Mapping[str, tuple[Table, Any]], check: tuple[Any, Any] | None = None
     ) -> None:
-        names = ["auto", "product", *RULES, *TEMPLATE_RULES, "network"]
+        names = ["auto", "product", *FUSERS]
         if not (self.fuser in names or callable(self.fuser) or hasattr(self.fuser, "fit")):
             raise unknown("fuser", self.fuser, names)
         templates = isinstance(self.fuser, str) and self.fuser in TEMPLATE_RULES
@@ -209,7 +204,7 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         if check:
             check_agreement(federation, *check)
         self.sites_, self.federation_, self.alignment_ = sites, federation, federation.alignment()
-        self.rule_ = self.fuser if self._learner() is None else None
+        self.rule_ = self.fuser if learner_for(self.fuser) is None else None
         if self.fuser in ("auto", "product"):
             probabilities = sites[0].summary.probabilistic
             if self.fuser == "product" and not probabilities:
@@ -226,7 +221,7 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         renamed = zip(query.attributes, self.schema_.names, strict=True)
         return Table(tuple(replace(column, name=name) for column, name in renamed), query.values)
 
-    def _known(self, query: Table, y: Any) -> tuple[Table, NDArray[np.intp]]:
+    def _known(self, query: Table, y: Any) -> tuple[Table, Indices]:
         """The objects whose class some table has, and their class indices."""
         classes, labels = encode_target(y, query)
         found = map(matcher(self.classes_.tolist()), classes.tolist())

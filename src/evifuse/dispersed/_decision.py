@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from evifuse.dispersed._federation import Federation, Floats
+from evifuse.arrays import Floats, Mask
+from evifuse.dispersed._federation import Federation
 from evifuse.dispersed._product import ProductRule
 from evifuse.dispersed._summary import Evidence
 from evifuse.fusion import fuse
@@ -32,7 +33,7 @@ class Decision:
             return cls(federation, profiles, rule(federation, evidence))
         return cls(federation, profiles, fuse(profiles, rule, federation.templates()))
 
-    def sets(self) -> NDArray[np.bool_]:
+    def sets(self) -> Mask:
         """The best-supported classes; all classes where no table has evidence."""
         sets = top_set(self.supports)
         return sets | ~sets.any(axis=1, keepdims=True)
@@ -54,7 +55,7 @@ class Decision:
         rivals = self.sets()
         rivals[rows, best] = False
 
-        def spelled(sets: NDArray[np.bool_]) -> NDArray[np.object_]:
+        def spelled(sets: Mask) -> NDArray[np.object_]:
             distinct, which = np.unique(sets, axis=0, return_inverse=True)
             return np.array(["|".join(map(str, classes[one])) for one in distinct], object)[which]
 

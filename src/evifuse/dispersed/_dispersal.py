@@ -5,8 +5,9 @@ from __future__ import annotations
 from numbers import Integral
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.utils import check_scalar
+
+from evifuse.arrays import Indices
 
 
 def disperse(
@@ -14,7 +15,7 @@ def disperse(
     n_tables: int,
     rng: np.random.Generator,
     table_size: int | None = None,
-) -> list[NDArray[np.intp]]:
+) -> list[Indices]:
     """Each table's attribute positions: every attribute is in some table, and some are shared.
 
     By default a table has ``round(p / L × (1 + L / 11))`` of the p attributes, at least 2.

@@ -6,13 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from evifuse.arrays import Floats
 from evifuse.dispersed._summary import ColumnSummary, Evidence, TableSummary
 from evifuse.errors import InputError, listing
 from evifuse.tabular import unify
-
-Floats = NDArray[np.float64]
 
 
 class Federation:

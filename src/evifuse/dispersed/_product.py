@@ -17,13 +17,11 @@ from dataclasses import dataclass
 from itertools import compress, product
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import logsumexp, softmax
 
-from evifuse.dispersed._federation import Federation, Floats
+from evifuse.arrays import Floats, Mask
+from evifuse.dispersed._federation import Federation
 from evifuse.dispersed._summary import Evidence
-
-Mask = NDArray[np.bool_]
 
 _KAPPA = 0.65
 _ORIGIN_WEIGHT = 0.5  # the attributes are not independent witnesses of where an object is from

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from evifuse.dispersed._ridge_bayes import RidgeBayes
 from evifuse.dispersed._summary import Evidence, summarise
 from evifuse.errors import InputError
 from evifuse.fusion import learn_templates
+from evifuse.local import RidgeBayes
 from evifuse.tabular import AnyClassifier, Table, encode_target
 
 _TEMPLATE_ROWS = 1000  # of each class; scoring every row against every other would be quadratic

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
+from evifuse.arrays import Floats, Labels, Mask
 from evifuse.tabular import Attribute, Table
 
 
@@ -37,9 +38,7 @@ class TableSummary(BaseModel):
     templates: list[list[float]] | None = None
 
 
-def summarise(
-    name: str, table: Table, classes: NDArray[Any], labels: NDArray[np.intp]
-) -> TableSummary:
+def summarise(name: str, table: Table, classes: NDArray[Any], labels: Labels) -> TableSummary:
     return TableSummary(
         name=name,
         classes=classes.tolist(),
@@ -48,7 +47,7 @@ def summarise(
     )
 
 
-def _summarise_column(attribute: Attribute, column: NDArray[np.float64]) -> ColumnSummary:
+def _summarise_column(attribute: Attribute, column: Floats) -> ColumnSummary:
     name, present = str(attribute.name), column[~np.isnan(column)]
     if attribute.kind == "numeric" and len(present):
         low, high = np.quantile(present, [0.05, 0.95])
@@ -61,13 +60,13 @@ def _summarise_column(attribute: Attribute, column: NDArray[np.float64]) -> Colu
 class Evidence:
     """What one table, with p columns and c classes of its own, says about n queries."""
 
-    scores: NDArray[np.float64]
+    scores: Floats
     """(n, c); NaN where the table abstains."""
-    attribute_scores: NDArray[np.float64] | None
+    attribute_scores: Floats | None
     """(n, p, c) log-densities, if the local model has them."""
-    present: NDArray[np.bool_]
+    present: Mask
     """(n, p): the query's values that the table can use."""
-    gaps: NDArray[np.bool_]
+    gaps: Mask
     """(n, p): the query's missing values."""
-    asked: NDArray[np.bool_]
+    asked: Mask
     """(p,): the columns that the query has at all."""

@@ -23,10 +23,10 @@ from evifuse.dispersed._decision import Decision
 from evifuse.dispersed._federation import Federation
 from evifuse.dispersed._local import labelled
 from evifuse.dispersed._product import ProductRule
-from evifuse.dispersed._ridge_bayes import RidgeBayes
 from evifuse.dispersed._site import Site
 from evifuse.dispersed._summary import Evidence, TableSummary
 from evifuse.errors import InputError
+from evifuse.local import RidgeBayes
 from evifuse.tabular import Table
 
 VERSION = 1
@@ -89,7 +89,9 @@ def fuse_scores(
                 f"{first.summary.name!r} and {other.summary.name!r} scored different queries"
             )
         if other.summary.name in (earlier.summary.name for earlier in scores[:position]):
-            raise InputError(f"two score files are from {other.summary.name!r}; give each a --name")
+            raise InputError(
+                f"two score files are from {other.summary.name!r}; score each under its own name"
+            )
     if not any(one.evidence.asked.any() for one in scores):
         raise InputError("the query shares no column with the tables")
     federation = Federation([one.summary for one in scores])

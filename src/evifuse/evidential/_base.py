@@ -12,11 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 
+from evifuse.arrays import Floats, Labels
 from evifuse.belief import Mass
 from evifuse.tabular import MixedInputMixin, NumericEncoder, encode_target
-
-Floats = NDArray[np.float64]
-Labels = NDArray[np.intp]
 
 
 class EvidentialClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):

@@ -11,8 +11,9 @@ from scipy.optimize import minimize
 from scipy.spatial.distance import pdist
 from sklearn.utils import check_scalar
 
-from evifuse.evidential._base import EvidentialClassifier, Floats, Labels, squared_error
-from evifuse.neighbors._euclidean import EuclideanIndex
+from evifuse.arrays import Floats, Labels
+from evifuse.evidential._base import EvidentialClassifier, squared_error
+from evifuse.neighbors import EuclideanIndex
 from evifuse.threads import one_blas_thread
 
 

@@ -13,7 +13,8 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_scalar
 
-from evifuse.evidential._base import EvidentialClassifier, Floats, Labels, squared_error
+from evifuse.arrays import Floats, Labels
+from evifuse.evidential._base import EvidentialClassifier, squared_error
 from evifuse.threads import one_blas_thread
 
 _MOST_SUPPORT = 0.99

@@ -4,14 +4,15 @@ NaN in a profile means that the table abstains, on the whole object or on one cl
 the supports means that no table spoke on that class.
 """
 
-from evifuse.fusion._registry import RULES, TEMPLATE_RULES, Rule, fuse
+from evifuse.fusion._network import NetworkFuser
+from evifuse.fusion._registry import FUSERS, RULES, TEMPLATE_RULES, Rule, fuse, learner_for
 from evifuse.fusion._rules import borda_count, majority_vote, sum_rule
 from evifuse.fusion._templates import evidence_rule, learn_templates, templates_rule
 from evifuse.fusion._trained import TrainedRule
-from evifuse.fusion.network import NetworkFuser
 from evifuse.ties import top_set
 
 __all__ = [
+    "FUSERS",
     "RULES",
     "TEMPLATE_RULES",
     "NetworkFuser",
@@ -21,6 +22,7 @@ __all__ = [
     "evidence_rule",
     "fuse",
     "learn_templates",
+    "learner_for",
     "majority_vote",
     "sum_rule",
     "templates_rule",

@@ -11,19 +11,19 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 os.environ.setdefault("KERAS_BACKEND", "jax")
 
 import jax
 import keras
 
+from evifuse.arrays import Singles
 from evifuse.errors import InputError
 
 if keras.backend.backend() != "jax":
     raise InputError("the network needs Keras on JAX: set KERAS_BACKEND=jax before importing Keras")
 
-Weights = list[NDArray[np.float32]]
+Weights = list[Singles]
 Shape = tuple[int, ...]
 
 LOSSES = {
@@ -51,12 +51,18 @@ def predict(weights: Weights, inputs: Any, activation: str, output: str) -> Any:
     return model.stateless_call(weights, [], inputs)[0]
 
 
+def first_state(weights: Weights) -> Weights:
+    """Adam's variables before the first update, for weights that are stacked over networks.
+
+    Keras orders them so: the step count, the learning rate, then two moments of each weight.
+    """
+    settings = [np.full(len(weights[0]), value) for value in _adam_settings()]
+    return [*settings, *(np.zeros_like(weight) for weight in weights for _ in range(2))]
+
+
 @cache
-def first_state(shape: Shape) -> Weights:
-    """Adam's variables before the first update."""
-    return jax.device_get(
-        jax.jit(lambda: [v.value for v in _adam(build_model(shape, "relu", "softmax")).variables])()
-    )
+def _adam_settings() -> Weights:
+    return [variable.numpy() for variable in keras.optimizers.Adam().variables]
 
 
 @partial(

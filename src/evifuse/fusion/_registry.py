@@ -1,16 +1,19 @@
-"""The rules by name."""
+"""The fusers by name."""
 
 from __future__ import annotations
 
 import warnings
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from evifuse.arrays import Floats
 from evifuse.errors import InputError, unknown
-from evifuse.fusion._rules import Floats, borda_count, majority_vote, sum_rule
+from evifuse.fusion._network import NetworkFuser
+from evifuse.fusion._rules import borda_count, majority_vote, sum_rule
 from evifuse.fusion._templates import MEASURES, evidence_rule, templates_rule
 
 Rule = Callable[[Floats], ArrayLike]
@@ -21,6 +24,14 @@ TEMPLATE_RULES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "evidence": evidence_rule,
     **{f"templates_{name}": partial(templates_rule, measure=name) for name in MEASURES[1:]},
 }
+FUSERS = (*RULES, *TEMPLATE_RULES, "network")
+
+
+def learner_for(fuser: Any) -> Any:
+    """The classifier that a fuser is or names; None for a rule, which needs no labels."""
+    if fuser == "network":
+        return NetworkFuser()
+    return fuser if hasattr(fuser, "fit") else None
 
 
 def fuse(profiles: ArrayLike, rule: str | Rule, templates: Floats | None = None) -> Floats:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from evifuse.arrays import Floats
 from evifuse.errors import InputError
 from evifuse.ties import TOLERANCE, top_set
-
-Floats = NDArray[np.float64]
 
 
 def sum_rule(profiles: ArrayLike) -> Floats:

@@ -10,8 +10,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from evifuse.arrays import Floats
 from evifuse.errors import InputError, unknown
-from evifuse.fusion._rules import Floats, objects_last
+from evifuse.fusion._rules import objects_last
 
 _DIFFERENCES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "hamming": lambda a, b: np.abs(a - b),

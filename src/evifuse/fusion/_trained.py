@@ -5,18 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evifuse.fusion._rules import Floats
+from evifuse.arrays import Floats, Labels
 from evifuse.tabular import AnyClassifier, Table
 
 
 class TrainedRule:
     """A classifier fitted on flattened profiles and class indices, callable like a rule."""
 
-    def __init__(
-        self, estimator: Any, profiles: Floats, labels: NDArray[np.intp], seed: int
-    ) -> None:
+    def __init__(self, estimator: Any, profiles: Floats, labels: Labels, seed: int) -> None:
         self.classifier = AnyClassifier(estimator, _flat(profiles), labels, profiles.shape[2], seed)
 
     def __call__(self, profiles: Floats) -> Floats:

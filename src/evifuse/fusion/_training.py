@@ -10,13 +10,20 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from evifuse.arrays import Indices, Mask, Singles
 from evifuse.fusion._keras import Weights, advance, first_state
 
-Singles = NDArray[np.float32]
+# The axis that runs over the hidden units: in the hidden kernel and bias, and in the output's.
+_WEIGHT_AXES = (1, 0, 0, None)
+# The same for all the variables, in the order of `first_state`.
+_UNIT_AXES = (*_WEIGHT_AXES, None, None, *(axis for axis in _WEIGHT_AXES for _ in range(2)))
 
-_PROBE = (2, 3, 5)  # a shape whose sizes tell the three kinds of axis apart
-_CACHED_WEIGHTS = 40_000  # networks are trained side by side while they fit the CPU's cache
-_SETTLED = (170, 180)  # by these updates, the units that die early have come to rest
+_CACHED_NUMBERS = 40_000  # networks are trained side by side while they fit the CPU's cache
+_NUMBERS_A_UNIT = 32  # what a unit holds beside its input weights: a batch's activations
+_VECTOR_WIDTH = 8  # widths are rounded up to this, so that few shapes need compiling
+_SURELY_OFF = -1e-4  # below this, no rounding can switch a ReLU on
+_SETTLED = 170  # by this update, the units that die early have come to rest
+_WATCHED = 180  # a unit that has not moved from _SETTLED to here is at rest
 _WORTH_COMPILING_AGAIN = 5e9  # weights × updates × networks
 
 
@@ -33,50 +40,88 @@ def train(
     ``inputs`` is (networks, rows, inputs); ``batches`` is (networks, updates, batch size) of
     row numbers, with -1 padding an epoch's last batch.
     """
-    n_networks, n_updates = batches.shape[:2]
-    n_inputs, n_hidden = start[0][0].shape
-    sizes = dict(zip(_PROBE, (n_inputs, n_hidden, targets.shape[1]), strict=True))
-    state = first_state(_PROBE)
-    variables = [np.stack(layer) for layer in zip(*start, strict=True)]
-    variables += [
-        np.full((n_networks, *(sizes[size] for size in v.shape)), v.flat[0], v.dtype) for v in state
-    ]
-    probed = [_PROBE[:2], _PROBE[1:2], _PROBE[1:], _PROBE[2:], *(v.shape for v in state)]
-    unit_axes = [shape.index(_PROBE[1]) if _PROBE[1] in shape else None for shape in probed]
-    outputs = np.empty((*inputs.shape[:2], targets.shape[1]), dtype=np.float32)
+    networks = _Networks(start, inputs, targets, batches, activation, output)
+    n_updates = batches.shape[1]
+    units, done = _padded(networks.active()), 0
+    work_left = networks.weights[0].size * (n_updates - _WATCHED)
+    if activation == "relu" and work_left > _WORTH_COMPILING_AGAIN:
+        networks.advance(units, 0, _SETTLED)
+        before = [weight.copy() for weight in networks.weights]
+        networks.advance(units, _SETTLED, _WATCHED)
+        units, done = _padded(networks.active() | networks.moved_since(before)), _WATCHED
+    networks.advance(units, done, n_updates)
+    return [list(own) for own in zip(*networks.weights, strict=True)], networks.outputs
 
-    def run(units: NDArray[np.intp], first: int, last: int) -> None:
-        """Train the given hidden units (networks, width) of every network."""
-        fitting = max(_CACHED_WEIGHTS // ((n_inputs + 32) * units.shape[1]), 1)
-        size = max(d for d in range(1, min(fitting, n_networks) + 1) if n_networks % d == 0)
-        for group in np.arange(n_networks).reshape(-1, size):
-            chosen = [
-                np.stack([v[i] if axis is None else v[i].take(units[i], axis) for i in group])
-                for v, axis in zip(variables, unit_axes, strict=True)
-            ]
-            data = (inputs[group], targets, batches[group])
-            trained, outputs[group] = advance(chosen, *data, (first, last), activation, output)
-            for variable, axis, result in zip(variables, unit_axes, trained, strict=True):
-                if axis is None:
-                    variable[group] = result
-                else:
-                    by_unit = variable.swapaxes(1, axis + 1)
-                    by_unit[group[:, None], units[group]] = np.asarray(result).swapaxes(1, axis + 1)
 
-    def needed(moving: NDArray[np.bool_] | bool) -> NDArray[np.intp]:
-        """The units that are on for some row, or still move, padded to a common width."""
-        highest = (inputs @ variables[0]).max(axis=1) + variables[1]
-        live = (highest > -1e-4) | moving | (activation != "relu")
-        width = max(-(-live.sum(axis=1).max() // 8) * 8, 1)
-        return np.argsort(~live, axis=1, kind="stable")[:, :width]
+class _Networks:
+    """The weights and Adam's state of several networks, each variable stacked over them."""
 
-    units, done = needed(moving=False), 0
-    work = n_inputs * n_hidden * (n_updates - _SETTLED[1]) * n_networks
-    if activation == "relu" and work > _WORTH_COMPILING_AGAIN:
-        run(units, 0, _SETTLED[0])
-        before = [variable.copy() for variable in variables[:3]]
-        run(units, *_SETTLED)
-        moved = [old != new for old, new in zip(before, variables, strict=False)]
-        units, done = needed(moved[0].any(axis=1) | moved[1] | moved[2].any(axis=2)), _SETTLED[1]
-    run(units, done, n_updates)
-    return [list(network) for network in zip(*variables[:4], strict=True)], outputs
+    def __init__(
+        self,
+        start: list[Weights],
+        inputs: Singles,
+        targets: Singles,
+        batches: NDArray[np.int32],
+        activation: str,
+        output: str,
+    ) -> None:
+        self.inputs, self.targets, self.batches = inputs, targets, batches
+        self.activation, self.output = activation, output
+        self.weights = [np.stack(layer) for layer in zip(*start, strict=True)]
+        self.variables = [*self.weights, *first_state(self.weights)]
+        self.outputs = np.empty((*inputs.shape[:2], targets.shape[1]), dtype=np.float32)
+
+    def active(self) -> Mask:
+        """The hidden units that are on for some row, (networks, units)."""
+        kernel, bias = self.weights[:2]
+        if self.activation != "relu":
+            return np.ones(bias.shape, dtype=bool)
+        return (self.inputs @ kernel).max(axis=1) + bias > _SURELY_OFF
+
+    def moved_since(self, before: Weights) -> Mask:
+        """The hidden units of which some weight has changed, (networks, units)."""
+        into, bias, out_of, _ = (old != new for old, new in zip(before, self.weights, strict=True))
+        return into.any(axis=1) | bias | out_of.any(axis=2)
+
+    def advance(self, units: Indices, first: int, last: int) -> None:
+        """Take the given hidden units (networks, width) through a range of updates."""
+        for group in self._groups(width=units.shape[1]):
+            trained, self.outputs[group] = advance(
+                self._gather(group, units),
+                self.inputs[group],
+                self.targets,
+                self.batches[group],
+                (first, last),
+                self.activation,
+                self.output,
+            )
+            self._scatter(group, units, trained)
+
+    def _groups(self, width: int) -> Indices:
+        """The largest groups that fit the cache; of equal size, so that one program serves."""
+        n_networks, _, n_inputs = self.inputs.shape
+        fitting = max(_CACHED_NUMBERS // ((n_inputs + _NUMBERS_A_UNIT) * width), 1)
+        sizes = range(1, min(fitting, n_networks) + 1)
+        return np.arange(n_networks).reshape(-1, max(s for s in sizes if n_networks % s == 0))
+
+    def _gather(self, group: Indices, units: Indices) -> Weights:
+        return [
+            np.stack([variable[i][_of_units(units[i], axis)] for i in group])
+            for variable, axis in zip(self.variables, _UNIT_AXES, strict=True)
+        ]
+
+    def _scatter(self, group: Indices, units: Indices, trained: Weights) -> None:
+        for variable, axis, results in zip(self.variables, _UNIT_AXES, trained, strict=True):
+            for i, result in zip(group, np.asarray(results), strict=True):
+                variable[i, ...][_of_units(units[i], axis)] = result
+
+
+def _of_units(units: Indices, axis: int | None) -> tuple[slice | Indices, ...]:
+    """The index of these units in one network's variable; all of it, if it has no such axis."""
+    return () if axis is None else (*[slice(None)] * axis, units)
+
+
+def _padded(needed: Mask) -> Indices:
+    """Each network's needed units, filled up with others to a common width."""
+    n_vectors = -(-needed.sum(axis=1).max() // _VECTOR_WIDTH)
+    return np.argsort(~needed, axis=1, kind="stable")[:, : max(n_vectors * _VECTOR_WIDTH, 1)]

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
+from evifuse.arrays import Floats, Indices
 
 
 class EuclideanIndex:
@@ -18,15 +16,15 @@ class EuclideanIndex:
         self.points = np.ascontiguousarray(points - self.origin)
         self.factors = np.vstack([-2 * self.points.T, (self.points**2).sum(axis=1)])
 
-    def nearest(self, queries: Floats, k: int) -> tuple[Floats, Ints]:
+    def nearest(self, queries: Floats, k: int) -> tuple[Floats, Indices]:
         """Squared distances and rows of the k nearest points, nearest first."""
         return self._search(queries - self.origin, min(k, len(self.points)), leave_out=False)
 
-    def others(self, k: int) -> tuple[Floats, Ints]:
+    def others(self, k: int) -> tuple[Floats, Indices]:
         """The same for the indexed points themselves, each without itself."""
         return self._search(self.points, min(k, len(self.points) - 1), leave_out=True)
 
-    def _search(self, queries: Floats, k: int, *, leave_out: bool) -> tuple[Floats, Ints]:
+    def _search(self, queries: Floats, k: int, *, leave_out: bool) -> tuple[Floats, Indices]:
         squared, rows = np.empty((len(queries), k)), np.zeros((len(queries), k), dtype=np.intp)
         extended = np.ones((len(queries), len(self.factors)))
         extended[:, :-1] = queries
@@ -41,7 +39,9 @@ class EuclideanIndex:
 
 
 @njit(cache=True, nogil=True)
-def _select(ranking: Floats, queries: Floats, points: Floats, squared: Floats, rows: Ints) -> None:
+def _select(
+    ranking: Floats, queries: Floats, points: Floats, squared: Floats, rows: Indices
+) -> None:
     k = rows.shape[1]
     for q in range(len(ranking)):
         squared[q] = np.inf

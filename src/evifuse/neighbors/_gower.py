@@ -6,15 +6,16 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Literal, get_args
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from evifuse.arrays import Floats, Indices
 from evifuse.errors import InputError, listing, unknown
-from evifuse.neighbors._kernels import BLOCK, Floats, aligned, fill_distances, keep_best
+from evifuse.neighbors._kernels import BLOCK, aligned, fill_distances, keep_best
 from evifuse.tabular import Table, fold
 from evifuse.threads import for_blocks
 
 Missing = Literal["shrink", "skip", "category"]
-Weights = Mapping[Hashable, float] | ArrayLike | None
+ColumnWeights = Mapping[Hashable, float] | ArrayLike | None
 
 _OWN_CATEGORY = 1e100  # equal to itself, and far from every scaled value
 _ABSENT = {"0", "false", "no", "n", "f", "absent"}
@@ -25,7 +26,7 @@ class GowerReference:
     """A table prepared for comparison: scaled, weighted and laid out in blocks."""
 
     def __init__(
-        self, table: Table, weights: Weights, asymmetric: Sequence[Hashable], missing: Missing
+        self, table: Table, weights: ColumnWeights, asymmetric: Sequence[Hashable], missing: Missing
     ) -> None:
         if missing not in get_args(Missing):
             raise unknown("treatment of missing values", missing, get_args(Missing))
@@ -67,7 +68,7 @@ class GowerReference:
         )
         return out
 
-    def mean_of_best(self, table: Table, bounds: NDArray[np.intp], k: int) -> Floats:
+    def mean_of_best(self, table: Table, bounds: Indices, k: int) -> Floats:
         """The mean of the k highest similarities within each run of reference rows."""
         counts = np.minimum(np.diff(bounds), k)
         out = np.empty((len(table), len(counts)))
@@ -114,7 +115,7 @@ def gower_distances(
     X: Any,
     Y: Any = None,
     *,
-    weights: Weights = None,
+    weights: ColumnWeights = None,
     asymmetric: Sequence[Hashable] = (),
     missing: Literal["skip", "category"] = "skip",
 ) -> Floats:
@@ -164,7 +165,7 @@ def _position(table: Table, column: Hashable) -> int:
     raise unknown("column", column, table.names)
 
 
-def _column_weights(table: Table, weights: Weights) -> Floats:
+def _column_weights(table: Table, weights: ColumnWeights) -> Floats:
     weight = np.ones(len(table.attributes))
     if isinstance(weights, Mapping):
         weight[[_position(table, name) for name in weights]] = list(weights.values())

@@ -9,11 +9,10 @@ from __future__ import annotations
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
+
+from evifuse.arrays import Floats, Indices
 
 BLOCK = 256
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
 
 
 @njit(cache=True)
@@ -103,7 +102,7 @@ def keep_best(
     weights: Floats,
     complete: bool,
     prior: float,
-    bounds: Ints,
+    bounds: Indices,
     best: Floats,
 ) -> None:
     """Merge each class's highest similarities into ``best`` (queries, classes, k), ascending.

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_scalar
 
-from evifuse.neighbors._gower import GowerReference, Missing, Weights
+from evifuse.arrays import Floats
+from evifuse.neighbors._gower import ColumnWeights, GowerReference, Missing
 from evifuse.tabular import MixedInputMixin, encode_target
 
 
@@ -43,7 +44,7 @@ class GowerKNN(MixedInputMixin, ClassifierMixin, BaseEstimator):
         n_neighbors: int = 5,
         *,
         missing: Missing = "shrink",
-        weights: Weights = None,
+        weights: ColumnWeights = None,
         asymmetric: Sequence[Hashable] = (),
     ) -> None:
         self.n_neighbors = n_neighbors
@@ -60,12 +61,12 @@ class GowerKNN(MixedInputMixin, ClassifierMixin, BaseEstimator):
         self.bounds_ = np.concatenate([[0], np.cumsum(np.bincount(labels))])
         return self
 
-    def class_scores(self, X: Any) -> NDArray[np.float64]:
+    def class_scores(self, X: Any) -> Floats:
         """The paper's μ, of shape (n, c): in [0, 1] and not normalised."""
         table = self._query_table(X)
         return self.reference_.mean_of_best(table, self.bounds_, self.n_neighbors)
 
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+    def predict_proba(self, X: Any) -> Floats:
         """The scores over their sum; the class shares for an object that resembles nothing."""
         scores = self.class_scores(X)
         scores[~scores.any(axis=1)] = np.diff(self.bounds_)

@@ -1,1 +1,1 @@
-"""Tables, figures and verdicts. Nothing here computes a result or changes a cached one."""
+"""Tables, figures, verdicts and pages, for any study. Nothing here enters a cache key."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
 
@@ -38,9 +39,9 @@ def say(*paragraphs: str) -> Shown:
     return Shown("".join(f"<p>{escape(paragraph)}</p>" for paragraph in kept), "\n".join(kept))
 
 
-def in_words(items: object, nothing: str = "none") -> str:
+def in_words(items: Iterable[object], nothing: str = "none") -> str:
     """``a, b and c``."""
-    *first, last = [str(item) for item in items] or [nothing]  # type: ignore[attr-defined]
+    *first, last = [str(item) for item in items] or [nothing]
     return f"{', '.join(first)} and {last}" if first else last
 
 

@@ -12,24 +12,18 @@ from typing import Any, TypeVar
 
 import pandas as pd
 from matplotlib.figure import Figure
-from pydantic import PositiveInt
 
 from evifuse.datasets import catalogue, fetch
 from evifuse.errors import DataUnavailableError
-from evifuse.execution.parameters import Parameters, notebook_values
-from evifuse.execution.progress import OUTPUT_FOLDER, report_left_out
-from evifuse.execution.runner import Runner
 from evifuse.report.claims import Claim
 from evifuse.report.output import Picture, Shown, in_words, say
 from evifuse.report.tables import View, plain, to_csv
-from evifuse.workspace import run_folder, write_atomically
+from evifuse.running.parameters import Parameters, Placement, notebook_values
+from evifuse.tasks.progress import report_left_out
+from evifuse.tasks.runner import Runner
+from evifuse.workspace import OUTPUT_FOLDER, run_folder, write_atomically
 
 Grid = TypeVar("Grid", bound=Parameters)
-
-
-class _Workers(Parameters):
-    jobs: PositiveInt | None = None
-    scheduler: str | None = None
 
 
 @dataclass(frozen=True)
@@ -116,12 +110,10 @@ class Run:
 
 def start(name: str, model: type[Grid], namespace: Mapping[str, Any]) -> tuple[Run, Grid]:
     """Validate a notebook's parameters, which stand in ``namespace``, and begin its run."""
-    values = notebook_values(namespace, [*model.model_fields, *_Workers.model_fields])
-    placement = {
-        key: values.pop(key, None) or os.environ.get(f"EVIFUSE_{key.upper()}") or None
-        for key in _Workers.model_fields.keys() - Parameters.model_fields.keys()
-    }
-    grid, workers = model.of(values), _Workers.of(placement)
+    values = notebook_values(namespace, [*model.model_fields, *Placement.model_fields])
+    scheduler = values.pop("scheduler", None) or os.environ.get("EVIFUSE_SCHEDULER") or None
+    workers = Placement.of({"jobs": values.pop("jobs", None), "scheduler": scheduler})
+    grid = model.of(values)
     grid, left_out = _with_available_data(grid)
     asked = grid.departures() | ({"seed": grid.seed} if grid.seed else {})
     folder = Path(os.environ.get(OUTPUT_FOLDER) or run_folder([name], asked))

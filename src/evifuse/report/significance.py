@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import combinations
 
 import pandas as pd
 
@@ -30,7 +31,7 @@ def tests_table(run: Run, name: str, sources: Mapping[str, pd.DataFrame]) -> Sho
         rows.append((source, "Friedman", "all", "", statistic, p, p))
         rows += [
             (source, "Wilcoxon", _text(a), _text(b), None, result.wilcoxon[a][b], result.holm[a][b])
-            for a, b in result.significant(level=2)
+            for a, b in combinations(errors.columns, 2)
         ]
     tidy = pd.DataFrame(
         rows, columns=["source", "test", "first", "second", "statistic", "p", "holm"]

@@ -37,6 +37,7 @@ class View:
             "p{0.26\\linewidth}" if cells.str.len().max() > 45 else "r"
             for _, cells in self.cells.items()
         ]
+        labels = "l" * marked.index.nlevels if self._has_index else ""
         styler = marked.style if self._has_index else marked.style.hide()
         # The Styler cuts large tables short unless it is told not to.
         with pd.option_context("styler.render.max_elements", 2**30):
@@ -44,7 +45,7 @@ class View:
                 hrules=True,
                 multicol_align="c",
                 multirow_align="naive",
-                column_format="l" * marked.index.nlevels * self._has_index + "".join(columns),
+                column_format=labels + "".join(columns),
             )
 
     @property

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy import stats
 
+from evifuse.arrays import Floats
 from evifuse.errors import InputError
 
 _DECIMALS = 12  # 0.3 - 0.1 and 0.4 - 0.2 must tie, or ranks depend on rounding
@@ -68,7 +68,7 @@ def checked(errors: pd.DataFrame) -> pd.DataFrame:
 
 
 def pairwise(
-    errors: pd.DataFrame, test: Callable[[NDArray[np.float64]], float]
+    errors: pd.DataFrame, test: Callable[[Floats], float]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each pair's p-value from its differences: uncorrected, and with Holm's correction."""
     values = errors.to_numpy()
@@ -81,14 +81,14 @@ def pairwise(
     return plain, corrected
 
 
-def _holm(p: NDArray[np.float64]) -> NDArray[np.float64]:
+def _holm(p: Floats) -> Floats:
     """statsmodels' version runs the garbage collector, which takes longer than all the tests."""
     order = np.argsort(p)
     stepped = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
     return np.minimum(stepped, 1)[np.argsort(order)]
 
 
-def _wilcoxon(differences: NDArray[np.float64]) -> float:
+def _wilcoxon(differences: Floats) -> float:
     method = "exact" if len(differences) < _EXACT_BELOW else "asymptotic"
     result = stats.wilcoxon(
         differences[differences != 0],

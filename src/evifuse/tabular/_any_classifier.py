@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
+from evifuse.arrays import Floats, Indices, Labels
 from evifuse.tabular._encoder import NumericEncoder
 from evifuse.tabular._table import Table
 from evifuse.tabular._validation import MixedInputMixin
@@ -25,7 +25,7 @@ class AnyClassifier:
     """
 
     def __init__(
-        self, estimator: Any, table: Table, labels: NDArray[np.intp], n_classes: int, seed: int
+        self, estimator: Any, table: Table, labels: Labels, n_classes: int, seed: int
     ) -> None:
         self.n_classes, self.seen = n_classes, np.unique(labels)
         if len(self.seen) == 1 and not isinstance(estimator, MixedInputMixin):
@@ -46,10 +46,10 @@ class AnyClassifier:
             self.encoder = NumericEncoder(impute=not takes_gaps).fit(table)
         self.model = model.fit(self._input(table), np.searchsorted(self.seen, labels))
 
-    def predict(self, table: Table) -> NDArray[np.intp]:
+    def predict(self, table: Table) -> Indices:
         return self.seen[np.asarray(self.model.predict(self._input(table)), dtype=np.intp)]
 
-    def scores(self, table: Table) -> NDArray[np.float64]:
+    def scores(self, table: Table) -> Floats:
         """Its ``class_scores``, else probabilities, else votes; NaN for a class it never saw."""
         scores = np.full((len(table), self.n_classes), np.nan)
         for method in ("class_scores", "predict_proba"):
@@ -71,9 +71,7 @@ def _steps(model: Any) -> list[Any]:
     return [inner for _, step in model.steps for inner in _steps(step)]
 
 
-def stratified_folds(
-    labels: NDArray[np.intp], n_folds: int, rng: np.random.Generator
-) -> NDArray[np.intp]:
+def stratified_folds(labels: Labels, n_folds: int, rng: np.random.Generator) -> Indices:
     """Each row's fold, dealt class by class; unlike scikit-learn's, it accepts tiny classes."""
     folds = np.empty(len(labels), dtype=np.intp)
     folds[np.lexsort((rng.random(len(labels)), labels))] = np.arange(len(labels)) % n_folds
@@ -81,8 +79,8 @@ def stratified_folds(
 
 
 def held_out_scores(
-    estimator: Any, table: Table, labels: NDArray[np.intp], n_classes: int, seed: int
-) -> NDArray[np.float64]:
+    estimator: Any, table: Table, labels: Labels, n_classes: int, seed: int
+) -> Floats:
     """Each row's scores from a clone that did not see it. Equal seeds give equal folds."""
     scores = np.full((len(table), n_classes), np.nan)
     folds = stratified_folds(labels, 5, np.random.default_rng(seed))
@@ -93,7 +91,7 @@ def held_out_scores(
     return scores
 
 
-def as_probabilities(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+def as_probabilities(scores: Floats) -> Floats:
     """Scores over their sum, with 0 for a class that was never seen."""
     positive = np.maximum(np.nan_to_num(scores), 1e-300)
     return positive / positive.sum(axis=1, keepdims=True)

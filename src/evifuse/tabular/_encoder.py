@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 
+from evifuse.arrays import Floats
 from evifuse.tabular._validation import MixedInputMixin
 
 MAX_LEVELS = 100
@@ -55,7 +55,7 @@ class NumericEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
         self.source_ = source.astype(np.intp)
         return self
 
-    def _describe_numbers(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+    def _describe_numbers(self, values: Floats) -> Floats:
         """Median, mean and spread, (p, 3). A constant or empty column scales to 0."""
         described = np.tile([0.0, 0.0, np.inf], (values.shape[1], 1))
         gaps = np.isnan(values)
@@ -72,7 +72,7 @@ class NumericEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
                 described[columns, 0] = middle.mean(axis=1)
         return described
 
-    def transform(self, X: Any) -> NDArray[np.float64]:
+    def transform(self, X: Any) -> Floats:
         encoded = self._query_table(X).values[:, self.source_]
         for j in np.flatnonzero(~np.isnan(self.level_)):
             codes = encoded[:, j]

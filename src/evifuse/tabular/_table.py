@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from pandas.api import types
 from sklearn.utils import check_array
 
+from evifuse.arrays import Floats, Indices, Mask
 from evifuse.errors import InputError, listing
 from evifuse.tabular._matching import as_number, matcher
 
@@ -38,7 +38,7 @@ class Table:
     """
 
     attributes: tuple[Attribute, ...]
-    values: NDArray[np.float64]
+    values: Floats
     named: bool = True
 
     @classmethod
@@ -74,7 +74,7 @@ class Table:
         return [attribute.name for attribute in self.attributes]
 
     @property
-    def is_nominal(self) -> NDArray[np.bool_]:
+    def is_nominal(self) -> Mask:
         return np.array([attribute.kind == "nominal" for attribute in self.attributes], bool)
 
     @property
@@ -85,7 +85,7 @@ class Table:
         """The given rows."""
         return replace(self, values=self.values[rows])
 
-    def select(self, columns: Sequence[int] | NDArray[np.intp]) -> Table:
+    def select(self, columns: Sequence[int] | Indices) -> Table:
         """The columns at the given positions."""
         attributes = tuple(self.attributes[position] for position in columns)
         return replace(self, attributes=attributes, values=self.values[:, columns])
@@ -139,7 +139,7 @@ class Table:
         return self
 
 
-def _encode_column(name: Hashable, column: pd.Series) -> tuple[Attribute, NDArray[np.float64]]:
+def _encode_column(name: Hashable, column: pd.Series) -> tuple[Attribute, Floats]:
     if column.dtype == object:
         if types.infer_dtype(column) in {"integer", "floating", "mixed-integer-float", "decimal"}:
             column = pd.to_numeric(column)
@@ -159,9 +159,7 @@ def _encode_column(name: Hashable, column: pd.Series) -> tuple[Attribute, NDArra
     return Attribute(name, kind, tuple(levels.tolist())), np.where(codes < 0, np.nan, codes)
 
 
-def _recode(
-    column: NDArray[np.float64], source: Attribute, target: Attribute, lenient: bool
-) -> NDArray[np.float64]:
+def _recode(column: Floats, source: Attribute, target: Attribute, lenient: bool) -> Floats:
     if source.kind == target.kind and source.levels == target.levels:
         return column
     present = ~np.isnan(column) if source.kind == "numeric" else column >= 0

@@ -11,6 +11,7 @@ from sklearn.utils import Tags, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
+from evifuse.arrays import Indices
 from evifuse.errors import InputError, listing
 from evifuse.tabular._table import Table
 
@@ -61,7 +62,7 @@ class MixedInputMixin:
         return self._check_query(X).conform(self.schema_)
 
 
-def encode_target(y: Any, table: Table) -> tuple[NDArray[Any], NDArray[np.intp]]:
+def encode_target(y: Any, table: Table) -> tuple[NDArray[Any], Indices]:
     """Check class labels, and return the sorted classes with each row's index into them."""
     if y is None:
         raise InputError("a classifier requires y to be passed, but the target y is None")

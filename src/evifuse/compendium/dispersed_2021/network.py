@@ -1,0 +1,105 @@
+"""Tables 2 and 4 of the 2021 paper: the network, cross-validated on the test set.
+
+This follows the paper in training the network on labelled test objects, and Table 4 in
+choosing its width by their error. No estimator of the library does either unasked.
+"""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+import pandas as pd
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from evifuse.arrays import Indices
+from evifuse.compendium.dispersed_2021.network_task import cost, held_out_outputs
+from evifuse.compendium.dispersed_2021.protocol import Case, Cases, Draw
+from evifuse.compendium.dispersed_2021.rules import RuleChoice, rule_errors
+from evifuse.running.parameters import Several
+from evifuse.stats import set_measures
+from evifuse.tabular import stratified_folds
+from evifuse.tasks.runner import Runner
+from evifuse.ties import top_set
+
+PAPER_UPDATES = {"lymphography": 1000, "vehicle": 8000, "soybean": 2000, "artificial": 3000}
+"""Not printed; chosen so that the errors reach the printed level (docs/deviations.md)."""
+
+
+class NetworkGrid(Cases):
+    QUICK: ClassVar[dict[str, Any]] = {
+        **Cases.QUICK,
+        "hidden_ratios": (1, 4),
+        "repeats": 1,
+        "folds": 3,
+    }
+
+    hidden_ratios: Several[PositiveFloat] = (1, 3, 4, 4.25, 4.5, 4.75, 5)
+    repeats: PositiveInt = 3
+    folds: Annotated[int, Field(ge=2)] = 10
+    updates: PositiveInt | None = None
+    batch_size: PositiveInt = 32
+
+    def test_folds(self, case: Case, draw: Draw) -> Indices:
+        """Each test object's fold in each repeat."""
+        rng = np.random.default_rng(case.seed_for("network folds"))
+        return np.stack(
+            [stratified_folds(draw.test_labels, self.folds, rng) for _ in range(self.repeats)]
+        )
+
+    def tasks(self, case: Case, variants: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """One task for each variant of the network; all share the profiles and the folds."""
+        draw = case.draw()
+        (profiles,) = case.profiles(draw, draw.test)
+        # Other data get scaled inputs, which need few updates, and fewer for a large network.
+        budget = int(np.clip(2e7 / profiles[0].size ** 2, 100, 500))
+        settings = {
+            "n_updates": self.updates or PAPER_UPDATES.get(case.data.name, budget),
+            "batch_size": self.batch_size,
+            "scale_inputs": case.data.name not in PAPER_UPDATES,
+            "random_state": case.seed_for("network"),
+        }
+        shared = {
+            "profiles": profiles,
+            "labels": draw.test_labels,
+            "folds": self.test_folds(case, draw),
+        }
+        return [shared | {"settings": settings | variant} for variant in variants]
+
+
+class ComparisonGrid(NetworkGrid, RuleChoice):
+    """Table 4 needs both the network and the rules."""
+
+
+def network_errors(grid: NetworkGrid, runner: Runner) -> pd.DataFrame:
+    """The measures of each case and width, averaged over the repeats."""
+    widths = [{"hidden_ratio": float(ratio)} for ratio in grid.hidden_ratios]
+    return variant_errors(grid, grid.cases(), widths, runner).drop(columns="draw")
+
+
+def variant_errors(
+    grid: NetworkGrid, cases: list[Case], variants: list[dict[str, Any]], runner: Runner
+) -> pd.DataFrame:
+    """The measures of each case under each variant of the network's settings."""
+    keys = [case.key | {"draw": case.number} | variant for case in cases for variant in variants]
+    tasks = [task for case in cases for task in grid.tasks(case, variants)]
+    outputs = runner.map(held_out_outputs, tasks, "network shapes", cost)
+    return pd.DataFrame(
+        key
+        | set_measures(top_set(np.concatenate(scores)), np.tile(task["labels"], len(scores)))
+        | {"n_networks": sum(len(np.unique(folds)) for folds in task["folds"])}
+        for key, task, scores in zip(keys, tasks, outputs, strict=True)
+    )
+
+
+def network_against_rules(grid: ComparisonGrid, runner: Runner) -> pd.DataFrame:
+    """Table 4: the network at its best width in each case, and the rules on the same draw."""
+    rules, widths = rule_errors(grid, runner), network_errors(grid, runner)
+    return with_best_network(widths, rules)
+
+
+def with_best_network(widths: pd.DataFrame, rules: pd.DataFrame) -> pd.DataFrame:
+    case = ["dataset", "n_tables"]
+    best = widths.loc[widths.groupby(case, sort=False)["e_one"].idxmin()].assign(method="network")
+    both = best[case].merge(pd.concat([best, rules]))
+    return both[[*case, "method", "e_one", "e", "d_mean", "hidden_ratio"]]

@@ -1,0 +1,147 @@
+"""The 2021 paper's protocol: split, disperse, and score with the per-class k-NN."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import numpy as np
+from pydantic import NonNegativeFloat, PositiveInt
+from sklearn.base import clone
+
+from evifuse.arrays import Floats, Indices, Labels, Mask
+from evifuse.datasets import Dataset, load_dataset
+from evifuse.dispersed import disperse
+from evifuse.neighbors import GowerKNN, Missing
+from evifuse.running.parameters import Parameters, Several
+from evifuse.tabular import AnyClassifier, Table, held_out_scores
+from evifuse.tasks.seeds import rng_for, seed_for
+
+PAPER_K = {"lymphography": 1, "vehicle": 5, "soybean": 1, "artificial": 1}
+MAX_ROWS = 5000
+"""A larger data set is sampled down to this, which bounds a notebook's run time."""
+
+
+class Cases(Parameters):
+    """The paper's 20 cases: four data sets, each dispersed five ways."""
+
+    QUICK: ClassVar[dict[str, Any]] = {"n_tables": (3, 5)}
+
+    datasets: Several[str] = tuple(PAPER_K)
+    n_tables: Several[PositiveInt] = (3, 5, 7, 9, 11)
+    table_size: PositiveInt | None = None
+    k: PositiveInt | None = None
+    missing: Missing | None = None
+    train_noise: NonNegativeFloat | None = None
+
+    def load(self) -> list[Dataset]:
+        return [sampled(load_dataset(name), self.seed) for name in self.datasets]
+
+    def case(self, data: Dataset, n_tables: int, draw: int) -> Case:
+        noise = 0.1 if data.name == "artificial" else 0.0
+        return Case(
+            data,
+            n_tables,
+            draw,
+            self.seed,
+            self.k or PAPER_K.get(data.name, 5),
+            self.missing or ("skip" if data.name in PAPER_K else "shrink"),
+            noise if self.train_noise is None else self.train_noise,
+            self.table_size,
+        )
+
+    def cases(self, n_draws: int = 1) -> list[Case]:
+        return [
+            self.case(data, n_tables, draw)
+            for data in self.load()
+            for n_tables in self.n_tables
+            for draw in range(n_draws)
+        ]
+
+
+@dataclass(frozen=True)
+class Draw:
+    """One split and one dispersal."""
+
+    train: Table
+    train_labels: Labels
+    test: Table
+    test_labels: Labels
+    columns: list[Indices]
+    n_classes: int
+
+    def fit(self, classifier: Any, seed: int) -> Any:
+        """A clone of a ``DispersedClassifier``, fitted on these local tables."""
+        model = clone(classifier).set_params(random_state=seed)
+        return model.fit(self.train, self.train_labels, self.columns)
+
+    def sets(self, model: Any, objects: Table) -> Mask:
+        """Its decisions over all the classes, including any that training lacks."""
+        sets = np.zeros((len(objects), self.n_classes), dtype=bool)
+        sets[:, model.classes_] = model.predict_set(objects)
+        return sets
+
+
+@dataclass(frozen=True)
+class Case:
+    """Everything that fixes a draw and its decision profiles."""
+
+    data: Dataset
+    n_tables: int
+    number: int
+    seed: int
+    k: int
+    missing: Missing
+    train_noise: float
+    table_size: int | None
+
+    @property
+    def key(self) -> dict[str, Any]:
+        return {"dataset": self.data.name, "n_tables": self.n_tables}
+
+    def seed_for(self, purpose: str) -> int:
+        return seed_for(purpose, self.seed, self.data.name, self.number, self.n_tables)
+
+    def draw(self) -> Draw:
+        """As in the paper, the five dispersions of a draw share its split."""
+        data = self.data
+        rng = rng_for("split", self.seed, data.name, self.number)
+        train_rows, test_rows = data.split(rng)
+        train = data.table.take(train_rows)
+        if self.train_noise:
+            numeric = [attribute.kind == "numeric" for attribute in train.attributes]
+            noise = rng.normal(0, self.train_noise, train.values.shape) * numeric
+            train = replace(train, values=train.values + noise)
+        rng = np.random.default_rng(self.seed_for("dispersal"))
+        return Draw(
+            train,
+            data.labels[train_rows],
+            data.table.take(test_rows),
+            data.labels[test_rows],
+            disperse(len(train.attributes), self.n_tables, rng, self.table_size),
+            len(data.classes),
+        )
+
+    def profiles(self, draw: Draw, *queries: Table) -> list[Floats]:
+        """The profiles (n, L, c) of each query; NaN for a class without training objects."""
+        knn = GowerKNN(self.k, missing=self.missing)
+        models = [
+            (AnyClassifier(knn, draw.train.select(own), draw.train_labels, draw.n_classes, 0), own)
+            for own in draw.columns
+        ]
+        return [
+            np.stack([m.scores(query.select(own)) for m, own in models], 1) for query in queries
+        ]
+
+    def held_out_profiles(self, draw: Draw) -> Floats:
+        """The training objects' profiles, with no object as its own neighbour."""
+        knn, seed = GowerKNN(self.k, missing=self.missing), self.seed_for("folds")
+        parts = (draw.train.select(own) for own in draw.columns)
+        return np.stack(
+            [held_out_scores(knn, part, draw.train_labels, draw.n_classes, seed) for part in parts],
+            1,
+        )
+
+
+def sampled(data: Dataset, seed: int) -> Dataset:
+    return data.at_most(MAX_ROWS, rng_for("sample", seed, data.name))

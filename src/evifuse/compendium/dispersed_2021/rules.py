@@ -1,0 +1,101 @@
+"""Table 3 of the 2021 paper: the fusion rules, over random splits and dispersals."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import pandas as pd
+from pydantic import PositiveInt
+
+from evifuse.compendium.dispersed_2021.protocol import Case, Cases
+from evifuse.dispersed import DispersedClassifier
+from evifuse.dispersed.methods import Method, resolve_methods
+from evifuse.fusion import (
+    TrainedRule,
+    fuse,
+    learn_templates,
+    learner_for,
+    top_set,
+)
+from evifuse.running.parameters import Several
+from evifuse.stats import set_measures
+from evifuse.tasks.runner import Runner
+
+PAPER_RULES = ("sum", "borda", "vote", "templates", "evidence")
+MEASURES = ["e", "e_one", "d_mean"]
+
+
+class RuleChoice(Cases):
+    methods: Several[str] = PAPER_RULES
+    held_out_templates: bool = False
+
+    def rules(self) -> dict[str, Method]:
+        names = [name for name in self.methods if name != "network"]  # Table 4 always has it
+        return resolve_methods(names, PAPER_RULES)
+
+
+class RuleGrid(RuleChoice):
+    QUICK: ClassVar[dict[str, Any]] = {**Cases.QUICK, "repeats": 3}
+
+    repeats: PositiveInt = 30
+    k_choices: Several[PositiveInt] = (1, 5, 10)
+
+
+def rule_errors(grid: RuleChoice, runner: Runner, n_draws: int = 1) -> pd.DataFrame:
+    """The three measures for each case, draw and rule. Draw 0 is the one in the tables."""
+    return _measure(grid, grid.cases(n_draws), runner, "fusion rules")
+
+
+def k_errors(grid: RuleGrid, runner: Runner) -> pd.DataFrame:
+    """e_one for each k, averaged over the rules and dispersions of up to five draws.
+
+    This follows the paper in judging k on the test objects. No table uses the outcome.
+    """
+    cases = [replace(c, k=k) for c in grid.cases(min(grid.repeats, 5)) for k in grid.k_choices]
+    errors = _measure(grid, cases, runner, "choice of k")
+    return errors.groupby(["dataset", "k"], sort=False, as_index=False)["e_one"].mean()
+
+
+def spread(draws: pd.DataFrame) -> pd.DataFrame:
+    """Each cell's mean, standard deviation and range over the draws, a row a measure."""
+    keys = ["dataset", "n_tables", "method"]
+    long = draws.melt(keys, MEASURES, var_name="measure")
+    cells = long.groupby([*keys, "measure"], sort=False)["value"]
+    return cells.agg(mean="mean", sd="std", low="min", high="max").reset_index()
+
+
+def with_printed(cells: pd.DataFrame, printed: pd.DataFrame) -> pd.DataFrame:
+    """Add the printed value, and whether it lies in our range (it has three decimals)."""
+    keys = ["dataset", "n_tables", "method"]
+    long = printed.melt(keys, MEASURES, var_name="measure", value_name="printed")
+    cells = cells.merge(long, how="left")
+    inside = cells["printed"].between(cells["low"] - 5e-4, cells["high"] + 5e-4)
+    return cells.assign(inside=inside.astype("boolean").mask(cells["printed"].isna()))
+
+
+def _measure(grid: RuleChoice, cases: list[Case], runner: Runner, label: str) -> pd.DataFrame:
+    shared = {"rules": grid.rules(), "held_out": grid.held_out_templates}
+    results = runner.map(score_rules, ({"case": case, **shared} for case in cases), label)
+    return pd.DataFrame([row for rows in results for row in rows])
+
+
+def score_rules(case: Case, rules: dict[str, Method], held_out: bool) -> list[dict[str, Any]]:
+    draw = case.draw()
+    seen, profiles = case.profiles(draw, draw.train, draw.test)
+    templates = learn_templates(
+        case.held_out_profiles(draw) if held_out else seen, draw.train_labels
+    )
+    rows = []
+    for name, method in rules.items():
+        rule = method.load()
+        seed = case.seed_for(name)
+        if isinstance(rule, DispersedClassifier):  # it has its own local models
+            sets = draw.sets(draw.fit(rule, seed), draw.test)
+        else:
+            if (learner := learner_for(rule)) is not None:
+                rule = TrainedRule(learner, case.held_out_profiles(draw), draw.train_labels, seed)
+            sets = top_set(fuse(profiles, rule, templates))
+        measures = set_measures(sets, draw.test_labels)
+        rows.append(case.key | {"k": case.k, "draw": case.number, "method": name} | measures)
+    return rows

@@ -1,0 +1,27 @@
+"""A paper's printed tables, misprints included."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from evifuse.workspace import COMPENDIUM
+
+
+@dataclass(frozen=True)
+class Published:
+    """The files ``data/published/NAME_table_N.csv``. The columns ``keys`` identify a row."""
+
+    name: str
+    keys: tuple[str, ...]
+
+    def table(self, number: int) -> pd.DataFrame:
+        return pd.read_csv(COMPENDIUM / "data" / "published" / f"{self.name}_table_{number}.csv")
+
+    def beside(self, ours: pd.DataFrame, number: int, values: list[str]) -> pd.DataFrame:
+        """Our rows, with a ``printed_…`` column for each value; NaN where nothing is printed."""
+        theirs = self.table(number)
+        keys = [column for column in self.keys if column in ours and column in theirs]
+        names = {value: f"printed_{value}" for value in values}
+        return ours.merge(theirs[keys + values].rename(columns=names), on=keys, how="left")

@@ -1,1 +1,0 @@
-"""Seeds, the task cache, workers, and the driver that runs the notebooks."""

@@ -1,0 +1,1 @@
+"""The papermill driver: studies, their parameters, and the check of a rerun."""

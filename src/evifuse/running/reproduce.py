@@ -1,0 +1,142 @@
+"""One run of the compendium: what runs, where it writes, and when it replaces the committed."""
+
+from __future__ import annotations
+
+import json
+import os
+import platform
+import shutil
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+import evifuse
+from evifuse.errors import InputError, listing
+from evifuse.running.kernels import Outcome, execute
+from evifuse.running.notebook_files import cells_hash
+from evifuse.running.parameters import Placement
+from evifuse.running.plan import plan, select
+from evifuse.running.status import Observer
+from evifuse.running.study import Study
+from evifuse.running.verify import verify
+from evifuse.workspace import COMPENDIUM, IS_CHECKOUT, run_folder, workspace, write_atomically
+
+
+@dataclass(frozen=True)
+class Finished:
+    """Where the outputs are, and what the user should know about them.
+
+    After a complete run, ``differences`` is what ``verify`` found against the results before it.
+    """
+
+    folder: Path
+    notes: list[str]
+    differences: dict[str, str | None] | None = None
+
+
+def reproduce(
+    studies: Sequence[Study],
+    names: Sequence[str] = (),
+    parameters: Mapping[str, Any] | None = None,
+    *,
+    out: Path | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    observe: Observer = lambda status: None,
+) -> Finished:
+    """Run notebooks. Only a complete, default, successful run replaces the committed files."""
+    started, parameters = time.monotonic(), dict(parameters or {})
+    chosen = select(studies, names)
+    jobs = plan(chosen, parameters)
+    workers = Placement.of({"jobs": parameters.get("jobs", workers)}).jobs
+    is_default = not (names or parameters)
+    replaces = is_default and out is None and IS_CHECKOUT and workspace() == COMPENDIUM
+    if replaces:
+        (COMPENDIUM / "runs").mkdir(exist_ok=True)
+        out = Path(tempfile.mkdtemp(prefix="default-", dir=COMPENDIUM / "runs"))
+    out = (out or run_folder([study.name for study in chosen if names], parameters)).resolve()
+    check_writable(out)
+
+    outcome = execute(jobs, out, workers=workers, scheduler=scheduler, observe=observe)
+    is_complete = is_default and not outcome.left_out
+    record = _provenance(parameters, outcome, time.monotonic() - started)
+    record["complete"] = is_complete
+    record["tables"] = sorted(t.relative_to(out).as_posix() for t in out.glob("results/**/*.csv"))
+    write_atomically(out / "results" / "provenance.json", json.dumps(record, indent=2) + "\n")
+    notes = [f"left out {note}" for note in outcome.left_out]
+    differences = verify(out, studies) if is_complete else None
+    if not replaces:
+        return Finished(out, notes, differences)
+    as_run = {job.name: cells_hash(job.notebook) for job in jobs}
+    edited = [study.name for study in chosen if cells_hash(study.notebook()) != as_run[study.name]]
+    notes += [f"{name} was edited during the run" for name in edited]
+    if notes:
+        notes.append("so the committed notebooks and results were kept")
+        return Finished(out, notes, differences)
+    return Finished(COMPENDIUM, _replace_committed(out), differences)
+
+
+def _replace_committed(out: Path) -> list[str]:
+    """Afterwards, results/ and figures/ hold this run's files alone. Others are set aside."""
+    strays = [
+        file.relative_to(COMPENDIUM)
+        for top in ("results", "figures")
+        for file in sorted((COMPENDIUM / top).rglob("*"))
+        if file.is_file() and not (out / file.relative_to(COMPENDIUM)).exists()
+    ]
+    move_files(out, COMPENDIUM)
+    shutil.rmtree(out)
+    if not strays:
+        return []
+    aside = Path(tempfile.mkdtemp(prefix="stale-", dir=COMPENDIUM / "runs"))
+    for stray in strays:
+        os.renames(COMPENDIUM / stray, aside / stray)
+    return [f"moved to {aside}, as this run did not write them: {listing(strays)}"]
+
+
+def check_writable(out: Path) -> None:
+    """Fail now, not after the computing."""
+    if out.resolve() == COMPENDIUM:
+        raise InputError("--out is the compendium itself, which only a default run may replace")
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=out, buffering=0) as probe:
+            probe.write(b"\0")
+    except OSError as error:
+        raise InputError(f"cannot write to {out}: {error.strerror}") from None
+
+
+def move_files(source: Path, target: Path) -> None:
+    """Renames need no space and are atomic, so no file is ever half-written."""
+    moves = {f: target / f.relative_to(source) for f in source.rglob("*") if f.is_file()}
+    for folder in {destination.parent for destination in moves.values()}:
+        check_writable(folder)  # a read-only folder stops us before any move
+    for file, destination in moves.items():
+        file.replace(destination)
+
+
+def _provenance(parameters: dict[str, Any], outcome: Outcome, seconds: float) -> dict[str, Any]:
+    from evifuse.tasks.cache import library_versions
+
+    return {
+        "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+        "parameters": {"seed": 0, **parameters},
+        "versions": {
+            "evifuse": evifuse.__version__,
+            "python": platform.python_version(),
+            **library_versions(),
+        },
+        "machine": {
+            "system": platform.system(),
+            "architecture": platform.machine(),
+            "cores": psutil.cpu_count(),
+            "memory_gb": round(psutil.virtual_memory().total / 2**30),
+        },
+        "seconds": {"all": round(seconds), **{k: round(v) for k, v in outcome.seconds.items()}},
+    }

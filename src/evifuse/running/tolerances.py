@@ -1,0 +1,32 @@
+"""How far a table's cells may move from one processor to another."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """For some ``columns``, in the rows that have all the values in ``where``.
+
+    Each cell may move by ``cell``. Rounding moves cells both ways, and a change of method
+    mostly one way, so their ``mean`` may move by much less. Without limits, the cells are not
+    compared: that is for what follows from moving cells by a jump, such as a p-value or a
+    sentence.
+    """
+
+    columns: tuple[str, ...]
+    cell: float = math.inf
+    mean: float = math.inf
+    where: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def compares(self) -> bool:
+        return math.isfinite(self.cell)
+
+
+TESTS_OF_MOVING_CELLS = (Tolerance(("statistic", "p", "holm"), where={"source": "ours"}),)
+CLAIMS_ON_MOVING_CELLS = (Tolerance(("ours",)),)
+"""The evidence is a sentence with numbers in it. The verdict must still be equal."""

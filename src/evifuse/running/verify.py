@@ -1,0 +1,98 @@
+"""Compare a rerun's tables with the committed ones."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from evifuse.errors import InputError
+from evifuse.running.study import Study
+from evifuse.running.tolerances import Tolerance
+from evifuse.workspace import COMPENDIUM
+
+_LAST_DIGIT = 2e-9  # the files hold ten digits, and the last may be rounded either way
+
+
+def verify(
+    folder: Path, studies: Sequence[Study], *, exact: bool = False, against: Path = COMPENDIUM
+) -> dict[str, str | None]:
+    """For each table of the rerun, what differs, or None."""
+    results, committed = folder / "results", against / "results"
+    if results.resolve() == committed.resolve():
+        raise InputError("that is the committed folder itself; give the --out of a rerun")
+    files = _tables(results)
+    if (provenance := results / "provenance.json").is_file():
+        record = json.loads(provenance.read_bytes())
+        files |= {name.removeprefix("results/") for name in record["tables"]}
+        if record.get("complete"):
+            files |= _tables(committed)
+    if not files:
+        raise InputError(f"{results} holds no table")
+    allowed = {} if exact else tolerances_by_file(studies)
+    return {
+        file: _file_difference(results / file, committed / file, allowed.get(file, ()))
+        for file in sorted(files)
+    }
+
+
+def tolerances_by_file(studies: Sequence[Study]) -> dict[str, tuple[Tolerance, ...]]:
+    return {
+        study.table_file(table): tolerances
+        for study in studies
+        for table, tolerances in study.tolerances.items()
+    }
+
+
+def covered_rows(table: pd.DataFrame, tolerance: Tolerance) -> pd.Series:
+    """Which rows a tolerance is for."""
+    wanted = pd.Series(tolerance.where, dtype=object)
+    return table[wanted.index].eq(wanted).all(axis=1)
+
+
+def difference(new: pd.DataFrame, old: pd.DataFrame, tolerances: Sequence[Tolerance]) -> str | None:
+    """The first thing in which two tables differ by more than is allowed."""
+    if new.shape != old.shape or list(new) != list(old):
+        return f"the shape {new.shape} against {old.shape}; were the parameters the defaults?"
+    for column in old:
+        own = [tolerance for tolerance in tolerances if column in tolerance.columns]
+        limits = pd.Series(0.0, old.index)
+        for tolerance in own:
+            limits[covered_rows(old, tolerance)] = tolerance.cell
+        if not (same := _within(new[column], old[column], limits)).all():
+            row = same.idxmin()
+            found = f"{new[column][row]} against the committed {old[column][row]}"
+            allowed = f" ± {limits[row]:g}" if limits[row] else ""
+            return f"line {row + 2}, column {column}: {found}{allowed}"
+        for tolerance in (tolerance for tolerance in own if tolerance.compares):
+            shift = (new[column] - old[column])[covered_rows(old, tolerance)].mean()
+            if abs(shift) > tolerance.mean:
+                rows = "".join(f", {key} {value}" for key, value in tolerance.where.items())
+                moved = f"the mean moved by {shift:+.3g}, and may by {tolerance.mean:g}"
+                return f"column {column}{rows}: {moved}"
+    return None
+
+
+def _tables(results: Path) -> set[str]:
+    return {path.relative_to(results).as_posix() for path in results.rglob("*.csv")}
+
+
+def _file_difference(rerun: Path, committed: Path, tolerances: Sequence[Tolerance]) -> str | None:
+    if not (rerun.is_file() and committed.is_file()):
+        return "missing from the rerun" if committed.is_file() else "not among the committed tables"
+    try:
+        new, old = pd.read_csv(rerun), pd.read_csv(committed)
+    except ValueError as error:
+        return f"unreadable: {error}"
+    return difference(new, old, tolerances)
+
+
+def _within(new: pd.Series, old: pd.Series, limits: pd.Series) -> pd.Series:
+    if new.dtype.kind in "fi" and old.dtype.kind in "fi":
+        same = (new - old).abs() <= limits + _LAST_DIGIT * np.maximum(old.abs(), 1)
+    else:
+        same = pd.Series(False, old.index)
+    return same | (new == old) | (new.isna() & old.isna()) | np.isinf(limits)

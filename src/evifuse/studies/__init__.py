@@ -1,1 +1,0 @@
-"""The experiments: parameters in, a tidy DataFrame out."""

@@ -1,0 +1,1 @@
+"""Seeded, cached tasks; the workers that run them; and users' own code."""

@@ -1,0 +1,83 @@
+"""Run tasks on workers, answering from the cache what is already done."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from evifuse.tasks.cache import ABSENT, TaskCache
+from evifuse.tasks.pool import has_driver, on_shared_pool
+from evifuse.tasks.progress import BatchState, Progress
+from evifuse.tasks.workers import Workers
+from evifuse.threads import one_thread
+from evifuse.workspace import cache_folder
+
+Result = TypeVar("Result")
+Task = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Where tasks run: on a Dask ``scheduler``, else on the driver's pool if there is one,
+    else on ``jobs`` processes of its own (None: one a core; 1: in this process).
+    """
+
+    jobs: int | None = None
+    scheduler: str | None = None
+
+    def map(
+        self,
+        function: Callable[..., Result],
+        tasks: Iterable[Task],
+        label: str,
+        cost: Callable[[Task], float] = lambda task: 1.0,
+    ) -> list[Result]:
+        """``function(**task)`` for each task, in order; ``cost`` sharpens the time left."""
+        tasks = list(tasks)
+        cache = TaskCache(cache_folder() / "tasks", function)
+        keys = cache.keys(tasks)
+        by_key = dict(zip(keys, tasks, strict=True))
+        results = {key: cache.get(key) for key in by_key}
+        costs = {key: cost(task) for key, task in by_key.items()}
+        cached = [costs[key] for key in by_key if results[key] is not ABSENT]
+        # The longest first, so that no worker is left with one at the end.
+        waiting = sorted((k for k in by_key if results[k] is ABSENT), key=lambda k: -costs[k])
+        state = BatchState(label, len(by_key), len(cached), sum(costs.values()), sum(cached))
+        with (
+            Progress(state) as progress,
+            closing(self._finished([(function, k, by_key[k]) for k in waiting])) as finished,
+        ):
+            for key, result in finished:
+                cache.put(key, result)
+                results[key] = result
+                progress.advance(costs[key])
+        return [results[key] for key in keys]
+
+    def _finished(self, calls: Sequence[tuple[Any, str, Task]]) -> Generator[tuple[str, Any]]:
+        if not calls:
+            return
+        if self.scheduler:
+            from evifuse.tasks.cluster import on_cluster
+
+            yield from on_cluster(self.scheduler, _run, calls)
+        elif has_driver():
+            yield from on_shared_pool(_run, calls)
+        elif self.jobs == 1 or len(calls) == 1:
+            yield from (_run(*call) for call in calls)
+        else:
+            workers = Workers(self.jobs)
+            try:
+                yield from workers.finished(_run, calls)
+            except BaseException:
+                workers.kill()
+                raise
+
+
+def _run(function: Callable[..., Any], key: str, task: Task) -> tuple[str, Any]:
+    # One thread a task keeps sums in one order, so results do not depend on the workers.
+    os.environ.setdefault("PJRT_NPROC", "1")  # XLA's pool, if JAX has yet to start here
+    with one_thread():
+        return key, function(**task)

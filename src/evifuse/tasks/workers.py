@@ -1,0 +1,80 @@
+"""Worker processes on this machine, with one thread each."""
+
+from __future__ import annotations
+
+import os
+import threading
+import time
+import warnings
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from itertools import islice
+from typing import Any
+
+import psutil
+from joblib import cpu_count
+from joblib.externals.loky import get_reusable_executor
+
+from evifuse.errors import InputError
+
+# Read as each library starts, so that none builds a pool of threads. The last is XLA's.
+_THREAD_LIMITS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "PJRT_NPROC",
+)
+_IDLE_SECONDS = 300  # a worker outlasts the pause between batches, and keeps its imports
+_CALLS_A_WORKER = 2  # one running and one ready; more would only hold their data
+
+
+class Workers:
+    """``size`` processes (None: one a core), started on first use. Threads may share them."""
+
+    def __init__(self, size: int | None) -> None:
+        self.size = size or cpu_count()
+        self._executor: Any = None
+
+    def finished(self, run: Callable[..., Any], calls: Iterable[Any]) -> Generator[Any]:
+        """Yield ``run(*call)`` as each finishes. Calls are drawn only as there is room."""
+        # loky replaces a worker whose memory has grown, as JAX's does; that needs no warning.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+        self._executor = executor = get_reusable_executor(
+            self.size,
+            timeout=_IDLE_SECONDS,
+            initializer=_follow_parent,
+            initargs=(os.getpid(),),
+            env=dict.fromkeys(_THREAD_LIMITS, "1"),
+        )
+        waiting = iter(calls)
+        running: set[Future[Any]] = set()
+        try:
+            while True:
+                room = _CALLS_A_WORKER * self.size - len(running)
+                running |= {executor.submit(run, *call) for call in islice(waiting, room)}
+                if not running:
+                    return
+                done, running = wait(running, return_when=FIRST_COMPLETED)
+                yield from (future.result() for future in done)
+        except BrokenExecutor as error:
+            raise InputError("a worker process died; is memory short?") from error
+
+    def kill(self) -> None:
+        """End the processes now, with whatever they are running."""
+        if self._executor is not None:
+            self._executor.shutdown(wait=True, kill_workers=True)
+
+
+def _follow_parent(pid: int) -> None:
+    """End this worker when its parent dies, even by ``kill -9``."""
+
+    def watch() -> None:
+        try:
+            parent = psutil.Process(pid)
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        finally:
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,65 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.linear_model import LogisticRegression
+
+from evifuse.compendium.dispersed_2021.protocol import Cases
+from evifuse.dispersed import DispersedClassifier, RidgeBayes
+from evifuse.neighbors import GowerKNN
+
+
+def blobs(seed, sizes, spread=1.0):
+    rng = np.random.default_rng(seed)
+    y = np.repeat(np.arange(len(sizes)), sizes)
+    centres = np.random.default_rng(99).normal(0, 2, (40, 4))
+    return pd.DataFrame(rng.normal(centres[y], spread), columns=list("abcd")).assign(y=y)
+
+
+def fit(*tables, **options):
+    return DispersedClassifier(**options).fit_tables(tables, "y", accept=True)
+
+
+def test_shared_evidence_counts_once():
+    table, query = blobs(0, [30, 20, 10], 2), blobs(1, [5, 5, 5], 2)
+    alone = RidgeBayes().fit(table[list("abcd")], table["y"]).predict_proba(query)
+    assert_allclose(fit(table).predict_proba(query), alone, atol=1e-9)
+    assert_allclose(fit(table, table, table).predict_proba(query), alone, atol=1e-9)
+
+
+@pytest.mark.parametrize("estimator", [None, LogisticRegression()])
+def test_large_tables_do_not_outvote_a_class_that_they_never_saw(estimator):
+    tables = [*(blobs(seed, [200, 200, 0]) for seed in range(4)), blobs(4, [15, 15, 15])]
+    query = blobs(5, [100, 100, 100])
+    right = fit(*tables, estimator=estimator).predict(query) == query["y"]
+    assert right.groupby(query["y"]).mean().min() > 0.8
+
+
+def test_classes_that_no_table_has_together():
+    query = blobs(5, [50, 50, 50])
+    assert fit(blobs(0, [40, 40, 0]), blobs(1, [0, 40, 40])).score(query, query["y"]) > 0.85
+    assert (
+        fit(blobs(0, [40, 0, 0]), blobs(1, [0, 40, 0]), blobs(2, [0, 0, 40])).score(
+            query, query["y"]
+        )
+        > 0.85
+    )
+
+
+def test_the_default_beats_the_sum_rule():
+    draw = Cases(datasets="vehicle", n_tables=7).cases()[0].draw()
+    default, summed = (draw.fit(DispersedClassifier(local), 0) for local in (None, GowerKNN()))
+    truth = draw.test_labels
+    assert default.score(draw.test, truth) > summed.score(draw.test, truth) + 0.05
+
+
+def test_calibration_learns_what_no_table_can_and_a_refit_discards_it():
+    X = np.random.default_rng(0).normal(size=(700, 2))
+    y = X[:, 0] * X[:, 1] > 0
+    model, new = DispersedClassifier().fit(X[:200], y[:200], columns=[[0], [1]]), X[400:]
+    before = model.predict_proba(new)
+    assert model.score(new, y[400:]) < 0.6
+    assert_array_equal(model.calibrate(X[200:208], y[200:208]).predict_proba(new), before)
+    assert model.calibrate(X[200:400], y[200:400]).score(new, y[400:]) > 0.9
+    assert_allclose(model.predict_proba(new[3:4]), model.predict_proba(new)[3:4])
+    assert_array_equal(model.fit(X[:200], y[:200], columns=[[0], [1]]).predict_proba(new), before)

@@ -1,0 +1,103 @@
+import os
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from evifuse.compendium.dispersed_2021 import rules
+from evifuse.compendium.dispersed_2021.network import NetworkGrid, network_errors
+from evifuse.compendium.dispersed_2021.network_task import held_out_outputs
+from evifuse.datasets import load_dataset
+from evifuse.errors import InputError
+from evifuse.tasks.cache import fingerprint, sources_of
+from evifuse.tasks.runner import Runner
+from evifuse.tasks.user_code import load_user_code
+
+SCRIPT = """
+import sys
+from evifuse.tasks.runner import Runner
+from study import task
+print(Runner(1).map(task, [{"x": int(x)} for x in sys.argv[1:]], "test"))
+"""
+STUDY = """
+def task(x):
+    from helper import FACTOR
+    print("computed", x)
+    return x * FACTOR
+"""
+
+
+def test_cache_follows_arguments_helpers_and_damage(workspace, run_module):
+    for name, text in {"script": SCRIPT, "study": STUDY, "helper": "FACTOR = 2"}.items():
+        (workspace / f"{name}.py").write_text(text)
+
+    def run(*numbers):
+        return run_module("script", *numbers, PYTHONDONTWRITEBYTECODE="1").stdout.splitlines()
+
+    assert run(1) == ["computed 1", "[2]"]
+    (entry,) = (workspace / ".cache/evifuse/tasks").iterdir()
+    assert run(1, 2) == ["computed 2", "[2, 4]"]
+    entry.write_bytes(entry.read_bytes()[:-3])
+    assert run(1, 2) == ["computed 1", "[2, 4]"]
+    (workspace / "helper.py").write_text("FACTOR = 3")
+    assert run(1) == ["computed 1", "[3]"]
+
+
+def test_code_edited_after_its_import_is_refused(workspace, monkeypatch):
+    (workspace / "edited.py").write_text("def task():\n    return 1")
+    monkeypatch.syspath_prepend(workspace)
+    task = __import__("edited").task
+    assert Runner(1).map(task, [{}], "test") == [1]
+    os.utime(workspace / "edited.py", (0, 0))
+    with pytest.raises(InputError, match="restart"):
+        Runner(1).map(task, [{}], "test")
+    del sys.modules["edited"]
+
+
+def test_keys_cover_computing_code_and_no_plots():
+    for task, needed in (
+        (held_out_outputs, "_keras.py"),
+        (rules.score_rules, "_kernels.py"),
+    ):
+        assert needed in [file.name for file in sources_of(task)]
+        assert not [
+            file
+            for file in sources_of(task)
+            if file.parent.name in ("report", "cli") or file.stem in ("views", "claims")
+        ]
+
+
+def test_fingerprints_follow_typed_content():
+    car = load_dataset("car")
+    assert fingerprint(car, {}) == fingerprint(load_dataset("car"), {})
+    changed = car.X.copy()
+    changed.iloc[5, 0] = "low"
+    unordered = car.X.assign(price=car.X["price"].cat.as_unordered())
+    assert len({fingerprint(X, {}) for X in (car.X, changed, unordered)}) == 3
+    array = np.arange(6.0).reshape(2, 3)
+    assert fingerprint(array, {}) == fingerprint(np.asfortranarray(array), {})
+
+
+def test_a_users_rule_carries_its_helpers(workspace):
+    (workspace / "mine.py").write_text("import knob\ndef rule(p):\n    return knob.turn(p)")
+    loaded = []
+    for factor in (2, 3):
+        (workspace / "knob.py").write_text(f"def turn(p):\n    return {factor} * p")
+        loaded.append(load_user_code("mine.py:rule"))
+    assert [code.load()(1) for code in loaded] == [2, 3]
+    assert fingerprint(loaded[0], {}) != fingerprint(loaded[1], {})
+
+
+def test_workers_cache_and_other_data_sets_change_no_number(monkeypatch, workspace):
+    def errors(jobs, cache, datasets):
+        monkeypatch.setenv("EVIFUSE_CACHE", str(workspace / cache))
+        cases = {"datasets": datasets, "n_tables": 3}
+        grid = NetworkGrid(**cases, hidden_ratios="1,2", updates=40, repeats=1, folds=2)
+        by_rule = rules.rule_errors(rules.RuleGrid(**cases), Runner(jobs), 2)
+        both = pd.concat([network_errors(grid, Runner(jobs)), by_rule])
+        return both.query("dataset == 'vehicle'").reset_index(drop=True)
+
+    cold = errors(1, "a", "vehicle")
+    assert cold.equals(errors(1, "a", "vehicle"))
+    assert cold.equals(errors(2, "b", "lymphography,vehicle"))
