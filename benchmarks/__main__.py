@@ -13,6 +13,8 @@ PARTS = {
     "network": "performance.md",
     "scaling": "performance.md",
     "commands": "performance.md",
+    "installed": "performance.md",
+    "drift": "running.md",
     "new_data": "methods.md",
 }
 

@@ -4,8 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbformat
 import pytest
 from hypothesis import settings
+
+from evifuse.workspace import write_atomically
 
 # The tests run side by side on small data, where threads only get in each other's way.
 for limit in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
@@ -44,3 +47,13 @@ def run_module():
         return done
 
     return run
+
+
+@pytest.fixture
+def write_notebook():
+    def write(path, *cells):
+        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+        notebook.metadata["language_info"] = {"name": "python"}
+        write_atomically(path, nbformat.writes(notebook))
+
+    return write

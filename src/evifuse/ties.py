@@ -1,14 +1,16 @@
-"""Decisions as sets of equally supported classes."""
+"""Ties, which must not be left to a processor's rounding."""
 
 from __future__ import annotations
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evifuse.arrays import Mask
+from evifuse.arrays import Floats, Mask
 
 TOLERANCE = 1e-11
 """Supports this close, relative to their size, are equal: far above the rounding of a sum."""
+
+_JITTER = 1e-7  # of a column's spread: far above rounding, and far below any real difference
 
 
 def top_set(supports: ArrayLike, axis: int = -1) -> Mask:
@@ -20,3 +22,13 @@ def top_set(supports: ArrayLike, axis: int = -1) -> Mask:
     values = np.asarray(supports, dtype=np.float64)
     top = np.fmax.reduce(values, axis=axis, keepdims=True)
     return values >= top - TOLERANCE * np.abs(np.nan_to_num(top))
+
+
+def jittered(points: Floats) -> Floats:
+    """The points, each moved by a fixed hair's breadth.
+
+    On a grid of values many points lie midway between two centres, and k-means would send
+    them one way or the other by rounding.
+    """
+    offsets = np.random.default_rng(0).uniform(-_JITTER, _JITTER, points.shape)
+    return points + offsets * points.std(axis=0)

@@ -1,26 +1,26 @@
 """The figures that the README and the docs rest on."""
 
-import pandas as pd
+import json
+from pathlib import Path
+
 import pytest
 
+from evifuse.compendium import STUDIES
 from evifuse.compendium.credal_2017.printed import PRINTED as PRINTED_2017
 from evifuse.compendium.dispersed_2021.printed import PRINTED
+from evifuse.running.verify import covered_rows
 from evifuse.workspace import COMPENDIUM
 
 
-def result(name):
-    return pd.read_csv(COMPENDIUM / "results" / f"{name}.csv")
-
-
 @pytest.mark.parametrize("number", [1, 2, 3, 4])
-def test_dispersed_tables_have_the_printed_rows(number):
+def test_dispersed_tables_have_the_printed_rows(result, number):
     theirs, ours = PRINTED.table(number), result(f"dispersed/table_{number}")
     keys = [name for name in ("dataset", "n_tables", "hidden_ratio", "method") if name in theirs]
     assert set(theirs) <= set(ours)
     assert len(ours.merge(theirs, on=keys)) == len(theirs) == len(ours)
 
 
-def test_the_full_grid_reaches_the_printed_level():
+def test_the_full_grid_reaches_the_printed_level(result):
     assert result("dispersed/table_2")["n_networks"].sum() == 4200
     network = result("dispersed/table_4").query("method == 'network'")
     assert network["e_one"].mean() == pytest.approx(0.160, abs=0.04)
@@ -28,16 +28,36 @@ def test_the_full_grid_reaches_the_printed_level():
     assert vehicle["e_one"].tolist() == pytest.approx(vehicle["printed_e_one"].tolist(), abs=0.05)
 
 
-def test_the_unfused_knn_is_near_the_printed_one():
+def test_the_unfused_knn_is_near_the_printed_one(result):
     table = result("credal/table_2")
     assert len(table.merge(PRINTED_2017.table(2), on=["dataset", "classifier", "clusterer"])) == 196
     knn = table.query("classifier == 'knn' and clusterer == 'none'")
     assert knn["accuracy"].tolist() == pytest.approx(knn["printed_accuracy"].tolist(), abs=5)
 
 
-def test_the_readme_quotes_the_results():
+def test_the_readme_quotes_the_results(result):
     readme = (COMPENDIUM / "README.md").read_text("utf-8")
     errors = result("beyond/dispersed").groupby("method")["e_one"].mean()
     gain = result("beyond/credal").query("corruption == 'none'")["gain"].mean()
     quoted = [f"{errors[name]:.1%}" for name in ("default", "network", "sum")]
     assert [text for text in (*quoted, f"gains {gain:.1f} points") if text not in readme] == []
+
+
+def test_results_hold_one_complete_run_and_nothing_else():
+    record = json.loads((COMPENDIUM / "results/provenance.json").read_bytes())
+    tables = {
+        Path(name).with_suffix(kind) for name in record["tables"] for kind in (".csv", ".tex")
+    }
+    found = {path.relative_to(COMPENDIUM) for path in COMPENDIUM.glob("results/**/*.*")}
+    assert record["complete"]
+    assert found == {*tables, Path("results/provenance.json")}
+
+
+@pytest.mark.parametrize("study", STUDIES, ids=lambda study: study.name)
+def test_a_declaration_fits_the_results(result, study):
+    assert (COMPENDIUM / f"results/{study.name}_claims.csv").exists() == study.has_claims
+    for name, tolerances in study.tolerances.items():
+        table = result(study.table_file(name).removesuffix(".csv"))
+        for tolerance in tolerances:
+            assert set(tolerance.columns) <= set(table) - {"verdict"}
+            assert covered_rows(table, tolerance).any()

@@ -1,5 +1,4 @@
 import os
-import shutil
 import signal
 import socket
 import subprocess
@@ -8,7 +7,6 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import nbformat
 import psutil
 import pytest
 
@@ -19,7 +17,7 @@ from evifuse.compendium.dispersed_2021.rules import RuleGrid, rule_errors
 from evifuse.errors import InputError
 from evifuse.running.reproduce import reproduce
 from evifuse.tasks.runner import Runner
-from evifuse.workspace import COMPENDIUM, write_atomically
+from evifuse.workspace import write_atomically
 
 RUN = [
     "-m",
@@ -53,10 +51,6 @@ def alive(process):
     return False
 
 
-def tree(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
@@ -88,63 +82,6 @@ def test_two_runs_share_the_cache(workspace, undisturbed):
     assert accuracies(GRID, Runner(1)).equals(undisturbed)
 
 
-@pytest.fixture
-def checkout(workspace, monkeypatch):
-    """A copy of the compendium whose default run is two tiny notebooks."""
-    root = workspace / "a checkout"
-    for name in ("src", "data"):
-        shutil.copytree(
-            COMPENDIUM / name, root / name, ignore=shutil.ignore_patterns("__pycache__")
-        )
-    with (root / "src/evifuse/execution/plan.py").open("a") as plan:
-        plan.write('\nSTEPS = (Step("first"), Step("second", after=("first",)))\n')
-    monkeypatch.setenv("PYTHONPATH", str(root / "src"))
-    monkeypatch.delenv("EVIFUSE_WORKSPACE")
-    write_atomically(root / "results/kept.csv", "old")
-
-    def write(name, code):
-        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
-        notebook.metadata["language_info"] = {"name": "python"}
-        write_atomically(root / f"notebooks/{name}.ipynb", nbformat.writes(notebook))
-
-    write("first", "import os, pathlib\nout = pathlib.Path(os.environ['EVIFUSE_OUT'], 'results')\n"
-          "out.mkdir(exist_ok=True)\n(out / 'kept.csv').write_text('new')")  # fmt: skip
-    return root, write
-
-
-@pytest.mark.parametrize(
-    ("code", "ok", "message"),
-    [
-        ("1 / 0", False, "error: second failed in cell [1]: ZeroDivisionError"),
-        ("import os; os._exit(1)", False, "error: second: its kernel stopped"),
-        ("import os, time; os.kill(os.getppid(), 9); time.sleep(9)", False, ""),
-        ("from evifuse.tasks.progress import *; report_left_out('x')", True, "left out x"),
-    ],
-)
-def test_a_failed_or_thin_run_replaces_nothing(checkout, run_module, code, ok, message):
-    root, write = checkout
-    write("second", code)
-    before = tree(root / "results") | tree(root / "notebooks")
-    said = run_module("evifuse", "reproduce", ok=ok).stderr
-    assert message in said
-    assert "Traceback" not in said
-    assert tree(root / "results") | tree(root / "notebooks") == before
-
-
-def test_a_complete_run_replaces_the_results_but_never_an_edit(checkout, run_module):
-    root, write = checkout
-    edited = root / "notebooks/first.ipynb"
-    write(
-        "second",
-        f"import pathlib\np = pathlib.Path({str(edited)!r})\n"
-        "p.write_text(p.read_text().replace('new', 'mine'))",
-    )
-    assert "first was edited during the run" in run_module("evifuse", "reproduce").stderr
-    assert (root / "results/kept.csv").read_text() == "old"
-    run_module("evifuse", "reproduce")
-    assert (root / "results/kept.csv").read_text() == "mine"
-
-
 def test_a_full_disk_names_the_file_and_keeps_the_old_one(workspace, monkeypatch):
     write_atomically(workspace / "out/table.csv", "old")
     with monkeypatch.context() as patch:
@@ -153,7 +90,7 @@ def test_a_full_disk_names_the_file_and_keeps_the_old_one(workspace, monkeypatch
         )
         with pytest.raises(OSError, match=r"No space left.*table\.csv"):
             write_atomically(workspace / "out/table.csv", "new")
-    assert list(tree(workspace / "out").values()) == [b"old"]
+    assert [path.read_bytes() for path in (workspace / "out").iterdir()] == [b"old"]
 
 
 def test_a_folder_that_cannot_be_written_fails_at_once(workspace):

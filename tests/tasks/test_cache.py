@@ -12,7 +12,9 @@ from evifuse.datasets import load_dataset
 from evifuse.errors import InputError
 from evifuse.tasks.cache import fingerprint, sources_of
 from evifuse.tasks.runner import Runner
+from evifuse.tasks.sources import module_files
 from evifuse.tasks.user_code import load_user_code
+from evifuse.workspace import write_atomically
 
 SCRIPT = """
 import sys
@@ -101,3 +103,17 @@ def test_workers_cache_and_other_data_sets_change_no_number(monkeypatch, workspa
     cold = errors(1, "a", "vehicle")
     assert cold.equals(errors(1, "a", "vehicle"))
     assert cold.equals(errors(2, "b", "lymphography,vehicle"))
+
+
+def test_an_installed_package_is_keyed_without_its_neighbours(workspace):
+    files = {
+        "ours/__init__.py": "",
+        "ours/task.py": "import library\nfrom ours.helper import help",
+        "ours/helper.py": "from library import core",
+        "library/__init__.py": "",
+        "library/core.py": "",
+    }
+    for name, text in files.items():
+        write_atomically(workspace / name, text)
+    found = module_files("ours.task", workspace / "ours/task.py")
+    assert found == [workspace / "ours/helper.py", workspace / "ours/task.py"]

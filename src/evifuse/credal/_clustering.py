@@ -14,6 +14,7 @@ from sklearn.mixture import GaussianMixture
 from evifuse.arrays import Floats
 from evifuse.cluster import FuzzyCMeans, fuzzy_memberships
 from evifuse.errors import unknown
+from evifuse.ties import jittered
 
 CLUSTERERS: dict[str, Callable[..., Any]] = {
     "fcm": FuzzyCMeans,
@@ -28,6 +29,7 @@ class Clustering:
     def __init__(self, points: Floats, clusterer: str, n_clusters: int, seed: int) -> None:
         if clusterer not in CLUSTERERS:
             raise unknown("clusterer", clusterer, CLUSTERERS)
+        points = jittered(points)
         model = CLUSTERERS[clusterer](min(n_clusters, len(points)), random_state=seed)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)

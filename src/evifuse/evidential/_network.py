@@ -7,17 +7,19 @@ from numbers import Integral
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_scalar
 
 from evifuse.arrays import Floats, Labels
+from evifuse.evidential._adam import adam_steps
 from evifuse.evidential._base import EvidentialClassifier, squared_error
 from evifuse.threads import one_blas_thread
+from evifuse.ties import jittered
 
 _MOST_SUPPORT = 0.99
+_LOGIT_UNIT = 3.0  # a logit must move about this far to switch a prototype on or off
 
 
 class Parameters(NamedTuple):
@@ -30,7 +32,7 @@ class Parameters(NamedTuple):
 
 
 class EvidentialNetwork(EvidentialClassifier):
-    """Prototypes as sources of evidence, fitted by L-BFGS on the squared error.
+    """Prototypes as sources of evidence, fitted by Adam on the squared error.
 
     Prototype k has the support s = 0.99 σ(α_k) exp(-γ_k² ‖x - w_k‖² / 2), which it shares
     among the classes in proportion to β_kq². An iteration takes time and memory in
@@ -40,6 +42,8 @@ class EvidentialNetwork(EvidentialClassifier):
     ----------
     n_prototypes : int, default three for each class
     max_iter : int
+        Steps on all the rows. Their size falls to zero, so the fit ends at the same place on
+        every processor; L-BFGS would amplify rounding into other decisions.
     scale : bool
         Standardise the columns first. The start, γ = 0.1, suits that scale.
 
@@ -71,9 +75,9 @@ class EvidentialNetwork(EvidentialClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         check_scalar(self.max_iter, "max_iter", Integral, min_val=1)
         points, labels = self._training_points(X, y)
-        self.parameters_, self.cost_, self.n_iter_ = descend(
-            self._start(points, labels), points, labels, self.max_iter
-        )
+        start = self._start(points, labels)
+        self.parameters_, self.cost_ = descend(start, points, labels, self.max_iter)
+        self.n_iter_ = self.max_iter
         return self
 
     def _start(self, points: Floats, labels: Labels) -> Parameters:
@@ -81,7 +85,7 @@ class EvidentialNetwork(EvidentialClassifier):
         size = min(check_scalar(wanted, "n_prototypes", Integral, min_val=1), len(points))
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct points than that
-            kmeans = KMeans(size, n_init=1, random_state=self.random_state).fit(points)
+            kmeans = KMeans(size, n_init=1, random_state=self.random_state).fit(jittered(points))
         counts = np.full((size, len(self.classes_)), 0.01)  # a β of 0 would have no gradient
         np.add.at(counts, (kmeans.labels_, labels), 1)
         beta = np.sqrt(counts / counts.sum(axis=1, keepdims=True))
@@ -97,24 +101,25 @@ class EvidentialNetwork(EvidentialClassifier):
 
 
 def descend(
-    start: Parameters, points: Floats, labels: Labels, max_iter: int
-) -> tuple[Parameters, float, int]:
-    """The parameters that L-BFGS reaches, their cost, and its iterations."""
-    ends = np.cumsum([part.size for part in start])
+    start: Parameters, points: Floats, labels: Labels, n_steps: int
+) -> tuple[Parameters, float]:
+    """The parameters that Adam reaches, and their cost."""
+    # Each parameter moves in a unit of its own, so that the data's unit does not matter.
+    spread = np.sqrt(points.var(axis=0).mean()) or 1.0
+    scales = (spread, 1 / (spread * np.sqrt(points.shape[1])), 1.0, _LOGIT_UNIT)
+    sizes = [part.size for part in start]
+    units, ends = np.repeat(scales, sizes), np.cumsum(sizes)
+    vector = np.concatenate(start, axis=None)
+    pieces = zip(np.split(vector, ends[:-1]), start, strict=True)
+    parameters = Parameters(*(piece.reshape(part.shape) for piece, part in pieces))  # views
 
-    def unpack(vector: Floats) -> Parameters:
-        pieces = zip(ends, start, strict=True)
-        return Parameters(*(vector[end - p.size : end].reshape(p.shape) for end, p in pieces))
+    def gradient() -> Floats:
+        return np.concatenate(cost(parameters, points, labels)[1], axis=None) * units
 
-    def objective(vector: Floats) -> tuple[float, Floats]:
-        value, gradient = cost(unpack(vector), points, labels)
-        return value, np.concatenate(gradient, axis=None)
-
-    options = {"maxiter": max_iter, "gtol": 1e-7}
     with one_blas_thread():
-        vector = np.concatenate(start, axis=None)
-        found = minimize(objective, vector, jac=True, method="L-BFGS-B", options=options)
-    return unpack(found.x), float(found.fun), max(found.nit, 1)
+        for step in adam_steps(gradient, n_steps):
+            vector -= units * step
+    return parameters, cost(parameters, points, labels)[0]
 
 
 def cost(parameters: Parameters, points: Floats, labels: Labels) -> tuple[float, Parameters]:

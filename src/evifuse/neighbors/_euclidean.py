@@ -7,9 +7,12 @@ from numba import njit
 
 from evifuse.arrays import Floats, Indices
 
+# Squared distances this close, relative to the squared norms behind them, are equal.
+_TIE = 1e-12
+
 
 class EuclideanIndex:
-    """Brute-force search in blocks of bounded memory."""
+    """Brute-force search in blocks of bounded memory. Of equally near points, the first wins."""
 
     def __init__(self, points: Floats) -> None:
         self.origin = points.mean(axis=0)
@@ -45,16 +48,18 @@ def _select(
     k = rows.shape[1]
     for q in range(len(ranking)):
         squared[q] = np.inf
-        worst = np.inf
+        worst, norm = np.inf, 0.0
+        for j in range(points.shape[1]):
+            norm += queries[q, j] ** 2
         for i in range(ranking.shape[1]):
             value = ranking[q, i]
             if value < worst:
-                slot = k - 1
-                while slot > 0 and squared[q, slot - 1] > value:
+                slot, margin = k - 1, _TIE * (2 * norm + abs(value))
+                while slot > 0 and squared[q, slot - 1] > value + margin:
                     squared[q, slot], rows[q, slot] = squared[q, slot - 1], rows[q, slot - 1]
                     slot -= 1
                 squared[q, slot], rows[q, slot] = value, i
-                worst = squared[q, k - 1]
+                worst = squared[q, k - 1] - margin
         for slot in range(k):  # the expanded form only ranks; it loses digits
             total, i = 0.0, rows[q, slot]
             for j in range(points.shape[1]):

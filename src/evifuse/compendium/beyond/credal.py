@@ -91,7 +91,7 @@ def predictions(
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the baselines' iteration limits
         for name in classifiers:
-            model = CLASSIFIERS[name](trial, len(train) * 4 // 5)
+            model = CLASSIFIERS[name](trial)
             held_out = held_out_scores(model, train, labels, c, trial.seed_for(name))
             outputs[name] = (
                 as_probabilities(held_out),
@@ -169,7 +169,7 @@ def _baselines(trial: Trial, scaled: Problem) -> dict[tuple[str, str], Labels]:
         ("label spreading", ""): spreading.transduction_[len(train) :],
     }
     for name in _SELF_TRAINED:
-        model = CLASSIFIERS[name](trial, len(train))
+        model = CLASSIFIERS[name](trial)
         model.set_params(**{"random_state": seed} if name == "tree" else {})
         found["self-training", name] = SelfTrainingClassifier(model).fit(both, partly).predict(test)
     return found

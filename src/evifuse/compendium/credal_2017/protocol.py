@@ -12,12 +12,11 @@ import pandas as pd
 from pydantic import Field, PositiveInt
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.naive_bayes import GaussianNB
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from evifuse.arrays import Indices, Labels
+from evifuse.compendium.credal_2017.classifiers import VotingNeighbours, plain_network
 from evifuse.datasets import Dataset, draw_split, load_dataset
 from evifuse.datasets.corruption import randomise_cells, redraw_labels, remove_cells
 from evifuse.evidential import EvidentialKNN, EvidentialNetwork
@@ -35,14 +34,14 @@ PAPER_DATA = (*TABLE_2_DATA, "sensor_2", "sensor_4", "yeast")
 MAX_ROWS = 6000
 """A larger data set is sampled down to this, which bounds a notebook's run time."""
 
-CLASSIFIERS: dict[Classifier, Callable[[Trial, int], Any]] = {
-    "knn": lambda trial, n: KNeighborsClassifier(min(trial.k, n)),
-    "bayes": lambda trial, n: GaussianNB(),
-    "tree": lambda trial, n: DecisionTreeClassifier(),
-    "network": lambda trial, n: MLPClassifier((10,), solver="lbfgs", max_iter=100),
-    "evidential_knn": lambda trial, n: EvidentialKNN(trial.evidential_k, scale=False),
-    "svm": lambda trial, n: SVC(gamma="auto"),
-    "evidential_network": lambda trial, n: EvidentialNetwork(
+CLASSIFIERS: dict[Classifier, Callable[[Trial], Any]] = {
+    "knn": lambda trial: VotingNeighbours(trial.k),
+    "bayes": lambda trial: GaussianNB(),
+    "tree": lambda trial: DecisionTreeClassifier(),
+    "network": lambda trial: plain_network(),
+    "evidential_knn": lambda trial: EvidentialKNN(trial.evidential_k, scale=False),
+    "svm": lambda trial: SVC(gamma="auto"),
+    "evidential_network": lambda trial: EvidentialNetwork(
         trial.n_prototypes, max_iter=100, scale=False
     ),
 }
@@ -154,7 +153,7 @@ class Trial:
         return Problem(train_points, problem.train_labels, test_points, problem.n_classes)
 
     def fit(self, name: Classifier, problem: Problem) -> AnyClassifier:
-        model = CLASSIFIERS[name](self, len(problem.train))
+        model = CLASSIFIERS[name](self)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
             return AnyClassifier(
