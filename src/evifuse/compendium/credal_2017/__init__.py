@@ -22,13 +22,13 @@ PART = Part(
     studies=(
         Study("credal/table_1"),
         Study("credal/table_2", seconds=20),
-        Study("credal/table_3", seconds=20),
+        Study("credal/table_3", seconds=10),
         Study("credal/table_4", seconds=10),
         _like_table_4(5, seconds=20),
         _like_table_4(6, seconds=100),
         _like_table_4(7, seconds=10),
-        _like_table_4(8, seconds=30),
-        _like_table_4(9, seconds=30),
-        Study("credal/audit", seconds=30),
+        _like_table_4(8, seconds=20),
+        _like_table_4(9, seconds=20),
+        Study("credal/audit", seconds=20),
     ),
 )
