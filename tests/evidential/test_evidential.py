@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import approx_fprime
 
+from evifuse.datasets import load_dataset
 from evifuse.evidential import EvidentialKNN, EvidentialNetwork
 from evifuse.evidential._knn import initial_gamma
 from evifuse.evidential._network import Parameters, cost, descend
@@ -64,3 +65,14 @@ def test_many_classes_a_class_of_one_and_far_objects(model):
     far = model.predict_mass(X[:1] + 1e4)
     assert far.shares[0, -1] == pytest.approx(1)
     assert far.decide().all()
+
+
+@pytest.mark.parametrize("model", [EvidentialKNN(), EvidentialNetwork(random_state=0)])
+@pytest.mark.parametrize("scale", [True, False])
+def test_rounding_changes_no_fit_even_on_a_grid_of_values(model, scale):
+    car = load_dataset("car")
+    X = car.table.values
+    other = X * (1 + np.random.default_rng(0).integers(-2, 3, X.shape) * 2.0**-52)
+    model.set_params(scale=scale)
+    first, second = (model.fit(A[::7], car.y[::7]).predict_proba(A) for A in (X, other))
+    assert_allclose(first, second, atol=1e-8)

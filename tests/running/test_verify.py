@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from evifuse.cli import main
+from evifuse.compendium import STUDIES
 from evifuse.running.verify import verify
 from evifuse.workspace import COMPENDIUM
 
@@ -14,26 +15,39 @@ def rerun(workspace):
     return workspace
 
 
+def edit(rerun, name, column, rows, change):
+    path = rerun / f"results/{name}.csv"
+    table = pd.read_csv(path)
+    table.loc[rows, column] += change
+    table.to_csv(path, index=False)
+    return {file: problem for file, problem in verify(rerun, STUDIES).items() if problem}
+
+
 @pytest.mark.parametrize(
     ("name", "column", "row", "change", "noticed"),
     [
         ("dispersed/table_3", "e", 0, 1e-6, True),
         ("dispersed/table_4", "e_one", 1, 1e-6, True),  # the sum rule
-        ("dispersed/table_4", "e_one", 0, 0.03, False),  # the network
-        ("dispersed/table_2", "e", 0, 0.06, True),
-        ("credal/table_2", "accuracy", 5, 1, False),
-        ("credal/table_2", "accuracy", 5, 3, True),
+        ("dispersed/table_4", "e_one", 0, 0.01, False),  # the network
+        ("dispersed/table_2", "e", 0, 0.02, True),
+        ("dispersed/table_2", "printed_e", 0, 1e-3, True),
+        ("dispersed/table_2_tests", "p", 0, 0.1, False),  # ours
+        ("dispersed/table_2_tests", "p", 22, 0.1, True),  # of the printed table
+        ("dispersed/table_2_claims", "ours", 0, "!", False),
+        ("dispersed/table_2_claims", "verdict", 0, "!", True),
+        ("credal/table_2", "accuracy", 12, 0.01, True),
         ("credal/table_6", "level", 0, 0.01, True),
-        ("credal/audit_claims", "verdict", 0, "!", True),
+        ("credal/audit_claims", "ours", 0, "!", True),
     ],
 )
-def test_tolerances(rerun, name, column, row, change, noticed):
-    path = rerun / f"results/{name}.csv"
-    table = pd.read_csv(path)
-    table.loc[row, column] += change
-    table.to_csv(path, index=False)
-    assert [file for file, problem in verify(rerun).items() if problem] == [f"{name}.csv"] * noticed
-    assert f"line {row + 2}, column {column}" in verify(rerun, exact=True)[f"{name}.csv"]
+def test_each_cell_has_its_own_tolerance(rerun, name, column, row, change, noticed):
+    assert list(edit(rerun, name, column, row, change)) == ([f"{name}.csv"] if noticed else [])
+    assert f"line {row + 2}, column {column}" in verify(rerun, STUDIES, exact=True)[f"{name}.csv"]
+
+
+def test_a_small_shift_of_all_cells_is_a_change_of_method(rerun):
+    (problem,) = edit(rerun, "dispersed/table_2", "e", slice(None), 0.002).values()
+    assert "column e: the mean moved by +0.002" in problem
 
 
 def test_exit_codes(rerun):
