@@ -30,12 +30,12 @@ def list_datasets(options: Namespace) -> None:
         try:
             manifest = Manifest.read(path)
         except InputError as error:
-            print(f"{name:<14} unreadable: {error}")
+            print(f"{name:<15} unreadable: {error}")
             continue
         size = sum(column.role == "feature" for column in manifest.columns)
         download = " (downloaded on first use)" if any(f.url for f in manifest.files) else ""
         about = ". ".join(filter(None, (manifest.title, manifest.credit))) or path
-        print(f"{name:<14} {size:>3} attributes  {about}{download}")
+        print(f"{name:<15} {size:>3} attributes  {about}{download}")
 
 
 def add(options: Namespace) -> None:

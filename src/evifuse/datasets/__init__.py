@@ -1,6 +1,6 @@
 """The catalogue of data sets, and their manifests, splits and corruptions."""
 
-from evifuse.datasets._catalogue import catalogue, fetch, find_manifest, load_dataset
+from evifuse.datasets._catalogue import catalogue, fetch, find_manifest, load_dataset, suite
 from evifuse.datasets._dataset import Dataset, draw_split
 from evifuse.datasets._manifest import Manifest
 from evifuse.datasets._query import read_query
@@ -22,4 +22,5 @@ __all__ = [
     "read_query",
     "read_table",
     "require_classes",
+    "suite",
 ]

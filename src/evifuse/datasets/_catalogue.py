@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from os import PathLike
 from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 
@@ -14,15 +15,26 @@ from evifuse.errors import unknown
 from evifuse.reading import naming, read_cells, typed_table
 from evifuse.workspace import COMPENDIUM, workspace
 
+SUITE = COMPENDIUM / "data" / "suite"
+
 
 def added_folder() -> Path:
     return workspace() / "my_data"
 
 
 def catalogue() -> dict[str, Path]:
-    """Every data set's name and manifest."""
-    folders = (added_folder(), COMPENDIUM / "data")
-    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.yaml"))}
+    """Every data set's name and manifest. One that you add hides the suite's of that name."""
+    suites = suite("development") | suite("evaluation")
+    return suites | _manifests(added_folder()) | _manifests(COMPENDIUM / "data")
+
+
+def suite(part: Literal["development", "evaluation"]) -> dict[str, Path]:
+    """The benchmark's data sets: those that methods may be tuned on, or those that judge them."""
+    return _manifests(SUITE / part)
+
+
+def _manifests(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
 
 
 def find_manifest(name: str | PathLike[str]) -> Path:

@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from evifuse.datasets._catalogue import added_folder, catalogue, load_dataset
+from evifuse.datasets._catalogue import SUITE, added_folder, catalogue, load_dataset
 from evifuse.datasets._dataset import Dataset
 from evifuse.datasets._files import checksum
 from evifuse.datasets._manifest import File, Manifest
@@ -82,7 +82,8 @@ def add_dataset(
         raise InputError(f"the name {name!r} needs letters, digits, _ and - only; choose a --name")
     path = added_folder() / f"{name}.yaml"
     for known, existing in catalogue().items():
-        if known.casefold() == name.casefold() and not (replace and existing == path):
+        may_hide = existing.is_relative_to(SUITE) or (replace and existing == path)
+        if known.casefold() == name.casefold() and not may_hide:
             way = "another --name, or pass --replace" if existing == path else "another --name"
             raise InputError(f"there is already a data set {known!r}; choose {way}")
     found = inspect_file(file, target=target, **options)

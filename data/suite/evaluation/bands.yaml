@@ -1,0 +1,28 @@
+version: 1
+title: Cylinder Bands
+credit: Evans. UCI Machine Learning Repository, CC BY 4.0. As copied by KEEL (Alcalá-Fdez and others, 2011).
+files:
+- {path: bands.csv, sha256: acddae02b021aeddebc17d817325c33bab54548c45e781dc0dbe101b401f3bd4}
+layout: {separator: ',', decimal: ., header: true, skip_rows: 0}
+missing: ['?']
+columns:
+- {name: a1, type: numeric}
+- {name: a2, type: numeric}
+- {name: a3, type: numeric}
+- {name: a4, type: numeric}
+- {name: a5, type: numeric}
+- {name: a6, type: numeric}
+- {name: a7, type: numeric}
+- {name: a8, type: numeric}
+- {name: a9, type: numeric}
+- {name: a10, type: numeric}
+- {name: a11, type: numeric}
+- {name: a12, type: numeric}
+- {name: a13, type: numeric}
+- {name: a14, type: numeric}
+- {name: a15, type: numeric}
+- {name: a16, type: numeric}
+- {name: a17, type: numeric}
+- {name: a18, type: numeric}
+- {name: a19, type: numeric}
+- {name: class, type: nominal, role: target}
