@@ -13,7 +13,8 @@ def test_assignment_skips_missing_cells():
     columns, centres = np.array([3, 1]), rng.normal(size=(7, 2))
     nearest = np.nansum((points[columns].T[:, None] - centres) ** 2, axis=2).argmin(axis=1)
     assert_array_equal(
-        assign(points, columns, centres), np.where(np.isnan(points[columns]).all(0), -1, nearest)
+        assign(points.astype("f"), columns, centres.astype("f")),
+        np.where(np.isnan(points[columns]).all(0), -1, nearest),
     )
 
 

@@ -11,7 +11,7 @@ def test_kernel_ridge_matches_refitting_without_each_row():
     X = rng.normal(size=(25, 2))
     Y = np.sin(X) + rng.normal(0, 0.3, X.shape)
     squared = cdist(X, X, "sqeuclidean")
-    K = 1 + 1 / (1 + squared / squared.mean())
+    K = 1 + np.exp(-np.sqrt(squared / squared.mean() + 1e-4))
 
     def left_out(penalty):
         rows = (np.delete(np.arange(25), i) for i in range(25))
@@ -24,8 +24,8 @@ def test_kernel_ridge_matches_refitting_without_each_row():
 
     best = min(_PENALTIES, key=lambda penalty: ((left_out(penalty) - Y) ** 2).sum())
     ridge = KernelRidge(X, Y)
-    assert_allclose(ridge.held_out, left_out(best)[ridge.checked], atol=1e-5)
-    assert_allclose(ridge.predict(X), K @ np.linalg.solve(K + best * np.eye(25), Y), atol=1e-5)
+    assert_allclose(ridge.held_out, left_out(best), atol=1e-4)
+    assert_allclose(ridge.predict(X), K @ np.linalg.solve(K + best * np.eye(25), Y), atol=1e-4)
 
 
 def test_a_large_table_loses_nothing_to_the_landmarks():

@@ -5,31 +5,33 @@ from __future__ import annotations
 import numpy as np
 from numba import njit
 
-from evifuse.arrays import Floats, Indices
+from evifuse.arrays import Indices, Singles
+
+_BLOCK = 256  # points whose distances stay in the fastest cache
 
 
 @njit(cache=True, nogil=True)
-def assign(points: Floats, columns: Indices, centres: Floats) -> Indices:
+def assign(points: Singles, columns: Indices, centres: Singles) -> Indices:
     """Each point's nearest centre on ``columns``; -1 if it has none of them.
 
     ``points`` is (all columns, n) and ``centres`` (k, columns), so the loops run along points.
     """
-    n = points.shape[1]
-    nearest = np.empty(n, dtype=np.intp)
-    distance, least = np.empty(256), np.empty(256)
-    for start in range(0, n, 256):
-        chosen = nearest[start : start + 256]
+    n, zero = points.shape[1], np.float32(0)
+    nearest = np.empty(n, dtype=np.int32)
+    distance, least = np.empty(_BLOCK, points.dtype), np.empty(_BLOCK, points.dtype)
+    for start in range(0, n, _BLOCK):
+        chosen = nearest[start : start + _BLOCK]
         chosen[:], least[:] = 0, np.inf
         for k in range(len(centres)):
             distance[:] = 0.0
             for j in range(len(columns)):
-                values, centre = points[columns[j], start : start + 256], centres[k, j]
+                values, centre = points[columns[j], start : start + _BLOCK], centres[k, j]
                 for i in range(len(values)):
-                    square = (values[i] - centre) ** 2
-                    distance[i] += square if square > 0.0 else 0.0  # NaN compares false
+                    square = (values[i] - centre) * (values[i] - centre)
+                    distance[i] += square if square > zero else zero  # NaN compares false
             for i in range(len(chosen)):
                 closer = distance[i] < least[i]
-                chosen[i] = k if closer else chosen[i]
+                chosen[i] = np.int32(k) if closer else chosen[i]
                 least[i] = distance[i] if closer else least[i]
     for i in range(n):
         for column in columns:
@@ -37,11 +39,11 @@ def assign(points: Floats, columns: Indices, centres: Floats) -> Indices:
                 break
         else:
             nearest[i] = -1
-    return nearest
+    return nearest.astype(np.intp)
 
 
 @njit(cache=True, nogil=True)
-def refine(points: Floats, columns: Indices, centres: Floats, n_steps: int) -> None:
+def refine(points: Singles, columns: Indices, centres: Singles, n_steps: int) -> None:
     """Move the centres by Lloyd's steps."""
     for _ in range(n_steps):
         nearest = assign(points, columns, centres)

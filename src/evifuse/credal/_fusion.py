@@ -15,11 +15,12 @@ from evifuse.arrays import Floats, Labels
 from evifuse.belief import MAX_CLASSES, Mass
 from evifuse.credal._appriou import appriou_masses
 from evifuse.credal._clustering import Clustering
-from evifuse.credal._discounting import fit_discounts
+from evifuse.credal._evidence import DiscountedFusion
 from evifuse.credal._mechanisms import Mechanism2012, Mechanism2017
 from evifuse.credal._partitions import PartitionEnsemble
 from evifuse.errors import InputError, unknown
-from evifuse.evidential import EvidentialKNN, masses
+from evifuse.evidential import EvidentialKNN
+from evifuse.local import RidgeBayes, held_out_probabilities
 from evifuse.tabular import (
     AnyClassifier,
     MixedInputMixin,
@@ -27,38 +28,39 @@ from evifuse.tabular import (
     Table,
     as_probabilities,
     encode_target,
-    held_out_scores,
 )
+from evifuse.threads import one_blas_thread
 
 _PUBLISHED = {"2012": Mechanism2012, "2017": Mechanism2017}
-_WITNESSES = 1000  # unlabelled rows on which the clustering's reliability is judged
 
 
 class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
     """Fuse any classifier with a clustering of labelled and unlabelled rows.
 
     By default the clustering is an ensemble of random partitions. Their masses come from the
-    training labels, and each is discounted by how it does on held-out rows. That fits the
-    classifier six times, and works for any number of classes. The published mechanisms
-    take at most 20 classes, and their time doubles with each.
+    training labels. The classifier and the clustering are each discounted by how they do on
+    held-out rows, so a classifier other than the default is fitted six times. Far from the
+    training rows, the mass goes to the frame. This works for any number of classes; the
+    published mechanisms take at most 20, and their time doubles with each.
 
     It scales and encodes for its clustering itself. Put a pipeline inside it, as the
     classifier: an outer ``Pipeline`` would pass ``X_unlabelled`` on untransformed.
 
     Parameters
     ----------
-    classifier : classifier, default EvidentialKNN()
+    classifier : classifier
+        By default ``RidgeBayes()``; for the published mechanisms, ``EvidentialKNN()``.
     mechanism : {"partitions", "2017", "2012"}
     clusterer : {"fcm", "kmeans", "mixture"}
         For the published mechanisms; "fcm" by default.
     n_clusters : int
         For the published mechanisms, one a class by default. For "partitions", a ceiling.
     n_partitions : int
-        Of attribute subsets; up to two fifths as many again are on principal and discriminant axes.
+        The time grows with them.
 
     Attributes
     ----------
-    discounts_ : with "partitions", the sources' weights and the clustering's ``reliability``
+    discounts_ : with "partitions", the exponents of the ``classifier`` and the ``clustering``
 
     Examples
     --------
@@ -75,7 +77,7 @@ class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
         mechanism: str = "partitions",
         clusterer: str | None = None,
         n_clusters: int | None = None,
-        n_partitions: int = 800,
+        n_partitions: int = 400,
         random_state: Any = None,
     ) -> None:
         self.classifier = classifier
@@ -104,14 +106,16 @@ class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
             raise InputError(f"the published mechanisms take at most {MAX_CLASSES} classes")
         unlabelled = None if X_unlabelled is None else self._query_table(X_unlabelled)
         seed = check_random_state(self.random_state).randint(2**31)
-        classifier = EvidentialKNN() if self.classifier is None else self.classifier
+        classifier = self.classifier
+        if classifier is None:
+            # The published mechanisms judge it on its own training rows, which trees know by heart.
+            classifier = EvidentialKNN() if published else RidgeBayes()
         self.classifier_ = AnyClassifier(classifier, table, labels, len(self.classes_), seed)
         self.published_ = None
         if published:
             self._fit_published(table, labels, unlabelled or table, seed)
         else:
-            held_out = held_out_scores(classifier, table, labels, len(self.classes_), seed)
-            self._fit_partitions(table, labels, unlabelled, as_probabilities(held_out), seed)
+            self._fit_partitions(classifier, table, labels, unlabelled, seed)
         return self
 
     def predict_mass(self, X: Any) -> Mass:
@@ -120,11 +124,8 @@ class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
         if self.published_:
             fused = self.published_.mass(*self._published_sources(table))
             return replace(fused, classes=tuple(self.classes_.tolist()))
-        (clusters,) = self.ensemble_.evidence(table, self.discounts_.partitions[None])
-        evidence = self.discounts_.evidence(
-            clusters, as_probabilities(self.classifier_.scores(table))
-        )
-        return Mass.from_singletons(np.vstack(masses(evidence.T)).T, self.classes_.tolist())
+        masses = self.fusion_.masses(table, as_probabilities(self.classifier_.scores(table)))
+        return Mass.from_singletons(masses, self.classes_.tolist())
 
     def predict_proba(self, X: Any) -> Floats:
         """The pignistic probabilities, (n, c)."""
@@ -138,25 +139,23 @@ class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return self.classes_[best]
 
     def _fit_partitions(
-        self, table: Table, labels: Labels, unlabelled: Table | None, held_out: Floats, seed: int
+        self, classifier: Any, table: Table, labels: Labels, unlabelled: Table | None, seed: int
     ) -> None:
-        rng = np.random.default_rng(seed)
-        self.ensemble_ = ensemble = PartitionEnsemble(
-            table,
-            labels,
-            len(self.classes_),
-            unlabelled,
-            rng,
-            n_partitions=self.n_partitions,
-            most_clusters=self.n_clusters,
+        checked, held_out = held_out_probabilities(
+            self.classifier_, classifier, table, labels, seed
         )
-        witnessed = None
-        if unlabelled is not None:
-            witnesses = unlabelled.take(rng.permutation(len(unlabelled))[:_WITNESSES])
-            (clusters,) = ensemble.evidence(witnesses, ensemble.start[None])
-            witnessed = clusters, as_probabilities(self.classifier_.scores(witnesses))
-        self.discounts_ = fit_discounts(ensemble, held_out, labels, witnessed)
-        del ensemble.held_out  # large, and needed no more
+        with one_blas_thread():
+            ensemble = PartitionEnsemble(
+                table,
+                labels,
+                checked,
+                unlabelled,
+                np.random.default_rng(seed),
+                n_partitions=self.n_partitions,
+                most_clusters=self.n_clusters,
+            )
+            self.fusion_ = DiscountedFusion(ensemble, table, labels, checked, held_out)
+        self.discounts_ = self.fusion_.discounts
 
     def _fit_published(self, table: Table, labels: Labels, clustered: Table, seed: int) -> None:
         n_classes = len(self.classes_)

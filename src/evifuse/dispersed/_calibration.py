@@ -2,52 +2,54 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
-from scipy.special import softmax
 
 from evifuse.arrays import Floats, Labels
-from evifuse.local import Geometry, KernelRidge, RidgeBayes
-from evifuse.tabular import Table
+from evifuse.local import RidgeBayes, combined, evidence, fit_weights
+from evifuse.tabular import Attribute, Table
 
 _FEWEST = 30  # no more objects than this leave the model as it is
+_NO_VETO = 1e-4  # the fusion has limited each table's veto already
+_FIRMNESS = 10.0  # rows; two weights, and often only some dozens of objects
+_YIELDED, _GAINED = 0.2, 0.5  # by the fusion's starting weight and the model's, with many objects
 
 
 class Calibration:
     """These objects show how the attributes of different tables go together, as no table can.
 
-    They are used twice. Kernel ridge learns what the fusion gets wrong, and is kept only if it
-    lowers the leave-one-out error: by 100/n - 1 standard errors, below 100 objects. And they
-    are one more table, with all the attributes, weighted by its size against ``n_rows``.
+    They are one more table, which has all the columns and the fused probabilities too. Its
+    model and the fusion are weighed on these objects, each held out from the model.
     """
 
-    def __init__(self, table: Table, probabilities: Floats, labels: Labels, n_rows: float) -> None:
+    def __init__(self, table: Table, probabilities: Floats, labels: Labels, prior: Floats) -> None:
         n = len(labels)
-        self.schema, self.corrects = table.schema, n > _FEWEST
+        self.schema, self.prior, self.corrects = table.schema, prior, n > _FEWEST
         if not self.corrects:
             return
-        self.model = RidgeBayes().fit(table, labels)
-        self.weight = min(2 * (n - _FEWEST) / (n + n_rows), 0.6) * n / (n + _FEWEST)
-        # Whitened without the labels, which would flatter the leave-one-out error.
-        self.geometry = Geometry(table, np.zeros_like(labels))
-        points = self.geometry.whitened(self.geometry.standardised(table))
-        spreads = (points.var(axis=0).sum() + 1e-9, probabilities.var(axis=0).sum() + 1e-9)
-        self.balance = np.sqrt(spreads[0] / spreads[1])
-        residuals = np.eye(probabilities.shape[1])[labels] - probabilities
-        self.ridge = KernelRidge(np.hstack([points, self.balance * probabilities]), residuals)
-        trust, before = n / (n + _FEWEST), residuals[self.ridge.checked]
-        gains = (before**2 - (before - trust * self.ridge.held_out) ** 2).sum(axis=1)
-        proven = gains.mean() > max(100 / n - 1, 0) * gains.std(ddof=1) / np.sqrt(len(gains))
-        self.trust = trust * proven
+        self.model = RidgeBayes().fit(_joined(table, probabilities), labels)
+        rows = self.model.checked_
+        sources = self._sources(probabilities[rows], self.model.held_out_)
+        # Its starting weight grows from nothing, so that one more object changes little.
+        grown = (n - _FEWEST) / (n + _FEWEST)
+        start = (1 - grown * _YIELDED, grown * _GAINED)
+        self.weights = fit_weights(sources, labels[rows], prior, start, firmness=_FIRMNESS)
 
     def correct(self, query: Table, probabilities: Floats) -> Floats:
-        if not self.corrects:
-            return probabilities
         table = query.conform(self.schema, lenient=True)
-        points = self.geometry.whitened(self.geometry.standardised(table))
-        change = self.ridge.predict(np.hstack([points, self.balance * probabilities]))
-        # It was learnt on objects like these, and says little about much emptier ones.
-        change *= self.trust * self.model.completeness(table)[:, None] ** 2
-        corrected = np.maximum(probabilities + change, 0.05 * probabilities)
-        ratios = np.ones_like(corrected)
-        ratios[:, self.model.classes_] = self.model.predict_proba(table) / self.model.prior_
-        return softmax(np.log(corrected + 1e-300) + self.weight * np.log(ratios + 0.05), axis=1)
+        said = self.model.predict_proba(_joined(table, probabilities))
+        return combined(self._sources(probabilities, said), self.weights, self.prior)
+
+    def _sources(self, fused: Floats, said: Floats) -> Floats:
+        """The model says nothing of a class that these objects lack."""
+        ratios = np.ones_like(fused)
+        ratios[:, self.model.classes_] = said / self.model.prior_
+        own = evidence(ratios * self.prior, self.prior)
+        return np.stack([evidence(fused, self.prior, _NO_VETO), own])
+
+
+def _joined(table: Table, probabilities: Floats) -> Table:
+    fused = tuple(Attribute(("fused", label)) for label in range(probabilities.shape[1]))
+    values = np.hstack([table.values, probabilities])
+    return replace(table, attributes=table.attributes + fused, values=values)

@@ -20,7 +20,6 @@ from evifuse.dispersed._decision import Decision
 from evifuse.dispersed._dispersal import disperse
 from evifuse.dispersed._federation import Federation
 from evifuse.dispersed._local import knowing_lookalikes, labelled
-from evifuse.dispersed._product import ProductRule
 from evifuse.dispersed._site import Site
 from evifuse.dispersed._summary import Evidence
 from evifuse.errors import InputError, listing, unknown
@@ -35,6 +34,10 @@ from evifuse.tabular import (
     matcher,
 )
 
+_BLOCK_NUMBERS = 2**21  # in each array that is held while a block of queries is fused
+_FEWEST_ROWS = 256  # of a block; each pays for matching its columns to the tables'
+_LEAST_KNOWN = 0.8  # of calibration objects; below it, their classes are coded otherwise
+
 
 class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
     """One model for each local table, and a fuser over their scores.
@@ -45,7 +48,8 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
     Parameters
     ----------
     estimator : classifier, default RidgeBayes()
-        Cloned for each table. Its ``class_scores`` are fused, else its probabilities.
+        Cloned for each table. Its ``class_scores`` are fused, else its probabilities. For the
+        product, these are calibrated on held-out rows, which fits it five more times.
     fuser : name, function or classifier
         "product" multiplies probabilities so that shared evidence counts once, and "auto" is
         that for probabilities and "sum" for ``class_scores``. Otherwise a rule of
@@ -148,8 +152,8 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         else:
             located = query.locate(replace(self.schema_, named=True))
             fitted = query.select([position for position in located if position is not None])
-            n_rows = self.federation_.counts.sum(axis=1).mean()
-            self.calibration_ = Calibration(fitted, self.predict_proba(query), labels, n_rows)
+            prior = self.federation_.prior
+            self.calibration_ = Calibration(fitted, self.predict_proba(query), labels, prior)
         return self
 
     def evidence(self, X: Any) -> list[Evidence]:
@@ -163,7 +167,7 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return self.federation_.profiles(evidence)
 
     def predict_proba(self, X: Any) -> Floats:
-        """The supports over their sum, (n, c)."""
+        """Probabilities (n, c); under another rule than the product, the supports' shares."""
         return self._decide(X).probabilities()
 
     def predict_set(self, X: Any) -> Mask:
@@ -196,8 +200,12 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         if not (self.fuser in names or callable(self.fuser) or hasattr(self.fuser, "fit")):
             raise unknown("fuser", self.fuser, names)
         templates = isinstance(self.fuser, str) and self.fuser in TEMPLATE_RULES
+        local = self._local_model()
+        product = self.fuser in ("auto", "product") and not hasattr(local, "class_scores")
+        if self.fuser == "product" and not product:
+            raise InputError("the product needs probabilities, but this estimator has class_scores")
         sites = [
-            Site(str(name), table, y, self._local_model(), self.seed_, templates=templates)
+            Site(str(name), table, y, local, self.seed_, product=product, templates=templates)
             for name, (table, y) in tables.items()
         ]
         federation = Federation([site.summary for site in sites])
@@ -205,13 +213,8 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
             check_agreement(federation, *check)
         self.sites_, self.federation_, self.alignment_ = sites, federation, federation.alignment()
         self.rule_ = self.fuser if learner_for(self.fuser) is None else None
-        if self.fuser in ("auto", "product"):
-            probabilities = sites[0].summary.probabilistic
-            if self.fuser == "product" and not probabilities:
-                raise InputError(
-                    "the product needs probabilities, but this estimator has class_scores"
-                )
-            self.rule_ = ProductRule() if probabilities else "sum"
+        if self.fuser == "auto":
+            self.rule_ = "product" if product else "sum"
         self.calibration_ = None
 
     def _query(self, X: Any) -> Table:
@@ -227,7 +230,7 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         found = map(matcher(self.classes_.tolist()), classes.tolist())
         positions = np.array([-1 if position is None else position for position in found])
         known = positions[labels] >= 0
-        if known.mean() < 0.8:  # more than the odd rare class: they are coded otherwise
+        if known.mean() < _LEAST_KNOWN:
             raise InputError(f"no table has seen the classes {listing(classes[positions < 0])}")
         return query.take(known), positions[labels][known]
 
@@ -237,7 +240,9 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
             raise NotFittedError(
                 "this fuser learns from labelled objects that span the tables: call calibrate(X, y)"
             )
-        step = max(2**21 // (self.n_features_in_ * len(self.classes_) * len(self.sites_)), 256)
+        n_tables = len(self.sites_)
+        a_row = self.n_features_in_ + n_tables * (n_tables + len(self.classes_))
+        step = max(_BLOCK_NUMBERS // a_row, _FEWEST_ROWS)
         decisions = []
         for start in range(0, len(query), step):
             block = query.take(slice(start, start + step))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from evifuse.arrays import Floats, Mask
 from evifuse.dispersed._federation import Federation
-from evifuse.dispersed._product import ProductRule
+from evifuse.dispersed._product import product_rule
 from evifuse.dispersed._summary import Evidence
 from evifuse.fusion import fuse
 from evifuse.ties import top_set
@@ -29,8 +29,8 @@ class Decision:
     @classmethod
     def of(cls, federation: Federation, evidence: Sequence[Evidence], rule: Any) -> Decision:
         profiles = federation.profiles(evidence)
-        if isinstance(rule, ProductRule):
-            return cls(federation, profiles, rule(federation, evidence))
+        if rule == "product":
+            return cls(federation, profiles, product_rule(federation, evidence))
         return cls(federation, profiles, fuse(profiles, rule, federation.templates()))
 
     def sets(self) -> Mask:

@@ -31,6 +31,11 @@ class Federation:
             self.counts[i, self.class_positions[i]] = summary.class_counts
         self.column_names = unify([[c.name for c in summary.columns] for summary in summaries])
         self.columns = list(dict.fromkeys(name for own in self.column_names for name in own))
+        place = {name: j for j, name in enumerate(self.columns)}
+        self.column_positions = [[place[name] for name in own] for own in self.column_names]
+        self.holdings = np.zeros((len(summaries), len(self.columns)))  # rows with a value
+        for i, summary in enumerate(summaries):
+            self.holdings[i, self.column_positions[i]] = [c.n_present for c in summary.columns]
 
     @property
     def prior(self) -> Floats:

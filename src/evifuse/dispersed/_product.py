@@ -1,141 +1,112 @@
 """The default fusion: a product rule in which shared evidence counts once.
 
-For the tables that know both of two classes, the log-odds between them are
+Table t's log-ratio for class c, l_tc = ln(p_tc / π_tc), is known only up to a constant a_t,
+since the table cannot tell how well the classes that it lacks would fit. So l_tc ≈ θ_c + a_t is
+solved for θ by weighted least squares, and the result is softmax(ln π + g θ).
 
-    prior + (Σ_t w_t r_t + κ Σ_t Σ_a (s_ta - w_t) m_ta) / √(Σ_t w_t).
-
-r_t is table t's log-odds less its own prior, and m_ta what its attribute a says alone. s_ta is
-its share of all the rows that hold a, and w_t the mean of those shares. So tables with the same
-columns are averaged, and tables with different ones multiplied. The second sum mends what one
-weight for a whole table gets wrong, and the root allows for tables being correlated.
+A table's weight w_t is its share of the rows that hold its columns. Tables with the same
+columns are thus averaged, and tables with different ones multiplied, as far as the gain g
+allows. π leans toward the class shares of the tables that have rows near the object.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import compress, product
 
 import numpy as np
-from scipy.special import logsumexp, softmax
+from scipy.special import softmax, xlogy
 
-from evifuse.arrays import Floats, Mask
+from evifuse.arrays import Floats
 from evifuse.dispersed._federation import Federation
 from evifuse.dispersed._summary import Evidence
 
-_KAPPA = 0.65
-_ORIGIN_WEIGHT = 0.5  # the attributes are not independent witnesses of where an object is from
+# These were chosen on the development data, for the error and the log loss together.
+_NO_VETO = 0.01  # a table that gives a class nothing still leaves it this much of its share
+_HALF_KNOWN = 20  # a table with this many rows of a class has half a say on it
+_GAIN, _GAIN_POWER = 1.2, 0.6  # g = 1.2 Σw / V^0.6, as V voices are correlated, not independent
+_DIMENSION = 3  # a table's density falls with this power of an object's strangeness
+_ALIKE = 4  # the power of the share of common columns; strangeness compares only on the same
+_ANCHOR = 0.1  # pulls a_t to what strangeness suggests, which links classes that share no table
+_LOCAL_PRIOR = 0.4  # how far the class shares lean to those of the tables near the object
+_LITTLE_NEWS = 0.05  # in nats beyond its class shares; a table that says less hardly counts in V
+_SILENT = 1e-12  # the weight of a table that abstains; it keeps the equations regular
 
 
-@dataclass(frozen=True)
-class ProductRule:
-    """Without ``by_attribute``, the second sum is left out; that serves the ablation study."""
-
-    by_attribute: bool = True
-
-    def __call__(self, federation: Federation, evidence: Sequence[Evidence]) -> Floats:
-        """Probabilities (n, c); NaN where no table has evidence."""
-        tables = [_Aligned(federation, i, one) for i, one in enumerate(evidence)]
-        # Classes that the same tables know form a group. A table takes no part in the contest
-        # between two classes unless it knows both.
-        patterns, group_of = np.unique(federation.counts.T > 0, axis=0, return_inverse=True)
-        between: dict[bytes, Floats] = {}
-        against = np.full(tables[0].ratios.shape, -np.inf)
-        for (g, first), (h, second) in product(enumerate(patterns), repeat=2):
-            own, rivals, judges = group_of == g, group_of == h, first & second
-            if judges.any() and judges.tobytes() not in between:
-                panel = list(compress(tables, judges))
-                between[judges.tobytes()] = self._log_odds(panel) + self._prior(panel)
-            odds = between.get(judges.tobytes())
-            if odds is None:
-                odds = _by_densities_alone(tables, own, rivals) + np.log(federation.prior)
-            lead = logsumexp(odds[:, rivals], axis=1, keepdims=True) - odds[:, own]
-            against[:, own] = np.logaddexp(against[:, own], lead)
-        spoke = np.any([table.present.any(axis=1) for table in tables], axis=0)
-        return np.where(spoke[:, None], softmax(-against, axis=1), np.nan)
-
-    def _log_odds(self, tables: list[_Aligned]) -> Floats:
-        odds, total = np.zeros(tables[0].ratios.shape), np.zeros(len(tables[0].ratios))
-        for table, shares in zip(tables, _shares(tables), strict=True):
-            weight = shares.sum(axis=1) / np.maximum(table.present.sum(axis=1), 1)
-            odds += weight[:, None] * table.ratios
-            total += weight
-            if self.by_attribute:
-                surplus = shares - weight[:, None] * table.present
-                odds += _KAPPA * np.einsum("na,nac->nc", surplus, table.densities)
-        return odds / np.sqrt(np.maximum(total, 1))[:, None]
-
-    def _prior(self, tables: list[_Aligned]) -> Floats:
-        """ln of the class counts, with each table's weighted by how like its own the object is.
-
-        Where the tables' class shares differ, an object's likely origin is evidence.
-        """
-        counts = np.stack([table.counts for table in tables])
-        likeness = np.zeros((len(tables), *tables[0].ratios.shape))
-        if np.ptp(counts, axis=0).any():
-            pooled = _pooled_densities(tables)
-            for i, table in enumerate(tables):
-                unusual = (table.densities - pooled[:, table.columns]) * table.has_density[
-                    :, :, None
-                ]
-                likeness[i] = (
-                    _ORIGIN_WEIGHT * np.nansum(unusual, axis=1) + table.gap_likelihood[:, None]
-                )
-        return logsumexp(likeness, axis=0, b=counts[:, None])
+def product_rule(federation: Federation, evidence: Sequence[Evidence]) -> Floats:
+    """Probabilities (n, c); NaN where no table has evidence."""
+    counts = federation.counts
+    own_shares = counts / counts.sum(axis=1, keepdims=True)
+    probabilities = np.tile(own_shares, (len(evidence[0].scores), 1, 1))
+    for i, (own, classes) in enumerate(zip(evidence, federation.class_positions, strict=True)):
+        speaks = ~np.isnan(own.scores).any(axis=1)
+        probabilities[np.flatnonzero(speaks)[:, None], i, classes] = own.scores[speaks]
+    ratios = probabilities / np.where(counts > 0, own_shares, 1)
+    log_density = -_DIMENSION * np.log(np.column_stack([own.strangeness for own in evidence]))
+    nearness = _nearness(federation, log_density)
+    weights = _row_shares(federation, evidence) * nearness + _SILENT
+    known = counts / (counts + _HALF_KNOWN)
+    # A table says more about the class that it favours than about how it ranks the rest.
+    say = weights[:, :, None] * known * (1 + probabilities)
+    log_ratios = np.log((1 - _NO_VETO) * ratios + _NO_VETO) + log_density[:, :, None]
+    news = xlogy(probabilities, ratios).sum(axis=2)
+    gain = _gain(weights, (own_shares * known).sum(axis=1), news)
+    lean = _LOCAL_PRIOR * np.log(nearness @ counts / counts.sum(axis=0))
+    odds = np.log(federation.prior) + lean + gain * _class_effects(log_ratios, say)
+    spoke = np.any([~np.isnan(own.scores).any(axis=1) for own in evidence], axis=0)
+    return np.where(spoke[:, None], softmax(odds, axis=1), np.nan)
 
 
-class _Aligned:
-    """One table's evidence on all the classes, with zeros where it has none."""
+def _gain(weights: Floats, known: Floats, news: Floats) -> Floats:
+    """(n, 1): the number of tables behind the mean θ, less what they say in common.
 
-    def __init__(self, federation: Federation, index: int, evidence: Evidence) -> None:
-        summary, classes = federation.summaries[index], federation.class_positions[index]
-        self.n_columns = len(federation.columns)
-        self.columns = [federation.columns.index(name) for name in federation.column_names[index]]
-        self.counts = federation.counts[index]
-        self.knows = self.counts > 0
-        self.rows = np.array([column.n_present for column in summary.columns], dtype=np.float64)
-        self.present = evidence.present & ~np.isnan(evidence.scores).all(axis=1, keepdims=True)
-        self.ratios = np.zeros((len(self.present), len(self.knows)))
-        self.densities = np.zeros((*self.present.shape, len(self.knows)))
-        prior = np.divide(summary.class_counts, sum(summary.class_counts))
-        # Other models' probabilities can be 0, and one such table must not have a veto.
-        floor = 0.05 if evidence.attribute_scores is None else 1e-12
-        self.ratios[:, classes] = np.nan_to_num(np.log(evidence.scores / prior + floor))
-        self.has_density = np.zeros_like(self.present)
-        if evidence.attribute_scores is not None:
-            self.densities[:, :, classes] = np.nan_to_num(evidence.attribute_scores)
-            self.has_density = ~np.isnan(evidence.attribute_scores[:, :, 0])
-        in_all = [
-            all(name in names for names in federation.column_names)
-            for name in federation.column_names[index]
+    A table that is small beside the others has little part in θ, and so counts little here.
+    """
+    parts = weights * known
+    parts *= parts.sum(axis=1, keepdims=True) / (parts @ known)[:, None]
+    n_voices = (parts * news / (news + _LITTLE_NEWS)).sum(axis=1, keepdims=True).clip(1)
+    return _GAIN * parts.sum(axis=1, keepdims=True).clip(1) / n_voices**_GAIN_POWER
+
+
+def _row_shares(federation: Federation, evidence: Sequence[Evidence]) -> Floats:
+    """(n, L): each table's mean share of the rows that hold the values that it can use."""
+    holdings = federation.holdings
+    total = np.zeros((len(evidence[0].present), holdings.shape[1]))
+    held = []
+    for own, columns, rows in zip(evidence, federation.column_positions, holdings, strict=True):
+        speaks = ~np.isnan(own.scores).any(axis=1, keepdims=True)
+        held.append((own.present & speaks) * rows[columns])
+        total[:, columns] += held[-1]
+    return np.column_stack(
+        [
+            (rows / total[:, columns].clip(1)).sum(axis=1) / np.count_nonzero(rows, axis=1).clip(1)
+            for rows, columns in zip(held, federation.column_positions, strict=True)
         ]
-        filled = np.clip(self.rows / sum(summary.class_counts), 0.02, 0.98)
-        self.gap_likelihood = np.log(np.where(evidence.gaps, 1 - filled, filled)) @ (
-            evidence.asked & in_all
-        )
+    )
 
 
-def _shares(tables: list[_Aligned]) -> list[Floats]:
-    """For each table, (n, its columns): its share of the rows that speak on that value."""
-    total = np.zeros((len(tables[0].present), tables[0].n_columns))
-    for table in tables:
-        total[:, table.columns] += table.present * table.rows
-    return [t.present * t.rows / np.maximum(total[:, t.columns], 1) for t in tables]
+def _nearness(federation: Federation, log_density: Floats) -> Floats:
+    """(n, L): the factor by which tables that have rows near an object take over its columns.
+
+    Pooled rows would do that by themselves.
+    """
+    has = (federation.holdings > 0).astype(np.float64)
+    n_own, n_common = has.sum(axis=1, keepdims=True), has @ has.T
+    alike = (n_common / (n_own + n_own.T - n_common)) ** _ALIKE
+    # rivals[t, u] is table u's mean share of table t's columns.
+    rivals = has @ (federation.holdings / federation.holdings.sum(axis=0).clip(1)).T / n_own
+    lead = np.exp(alike * (log_density[:, None, :] - log_density[:, :, None]))
+    return 1 / (rivals * lead).sum(axis=2)
 
 
-def _pooled_densities(tables: list[_Aligned]) -> Floats:
-    """The tables' mean log-density, (n, all columns, c); NaN where none has one."""
-    shape = (len(tables[0].present), tables[0].n_columns, len(tables[0].knows))
-    sums, weights = np.zeros(shape), np.zeros(shape)
-    for table in tables:
-        weight = (table.has_density * table.rows)[:, :, None] * table.knows
-        sums[:, table.columns] += weight * table.densities
-        weights[:, table.columns] += weight
-    return sums / np.where(weights > 0, weights, np.nan)
+def _class_effects(values: Floats, weights: Floats) -> Floats:
+    """θ (n, c) of the least-squares fit values ≈ θ_c + a_t, for each object's (L, c) table.
 
-
-def _by_densities_alone(tables: list[_Aligned], own: Mask, rivals: Mask) -> Floats:
-    """For classes that no table has together: the attributes on which both have a density."""
-    pooled = _pooled_densities(tables)
-    comparable = ~np.isnan(pooled[:, :, own | rivals]).any(axis=2, keepdims=True)
-    return _KAPPA * np.nansum(pooled * comparable, axis=1)
+    θ is a weighted mean once a is known, so only L equations are solved, whatever c is.
+    """
+    shares = weights / weights.sum(axis=1, keepdims=True)
+    means = (shares * values).sum(axis=1)
+    system = -weights @ shares.swapaxes(1, 2)
+    tables = np.arange(values.shape[1])
+    system[:, tables, tables] += (1 + _ANCHOR) * weights.sum(axis=2)
+    surplus = (weights * (values - means[:, None])).sum(axis=2, keepdims=True)
+    return means - (shares * np.linalg.solve(system, surplus)).sum(axis=1)

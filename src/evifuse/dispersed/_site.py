@@ -6,20 +6,43 @@ from typing import Any
 
 import numpy as np
 
+from evifuse.arrays import Floats, Labels
 from evifuse.dispersed._summary import Evidence, summarise
 from evifuse.errors import InputError
 from evifuse.fusion import learn_templates
-from evifuse.local import RidgeBayes
+from evifuse.local import (
+    RidgeBayes,
+    Scaling,
+    Strangeness,
+    combined,
+    evidence,
+    fit_weights,
+    held_out_probabilities,
+)
 from evifuse.tabular import AnyClassifier, Table, encode_target
 
 _TEMPLATE_ROWS = 1000  # of each class; scoring every row against every other would be quadratic
+_FEWEST_TO_WEIGH = 20  # fewer rows say nothing about a classifier, and many refuse their folds
+_FIRST_WEIGHT = 1.0  # until its table shows otherwise, a classifier is taken at its word
 
 
 class Site:
-    """Fits the local model, and scores queries on the table's own classes."""
+    """Fits the local model, and scores queries on the table's own classes.
+
+    For the ``product`` rule it also measures how strange a query is, and calibrates the
+    probabilities on held-out rows, unless the model has done that itself.
+    """
 
     def __init__(
-        self, name: str, table: Table, y: Any, estimator: Any, seed: int, *, templates: bool = False
+        self,
+        name: str,
+        table: Table,
+        y: Any,
+        estimator: Any,
+        seed: int,
+        *,
+        product: bool = False,
+        templates: bool = False,
     ) -> None:
         classes, labels = encode_target(y, table)
         self.filled = np.flatnonzero(~np.isnan(table.values).all(axis=0)).tolist()
@@ -30,9 +53,15 @@ class Site:
         self.used_codes = {
             j: np.unique(table.values[:, j]) for j in np.flatnonzero(table.is_nominal).tolist()
         }
-        self.model = AnyClassifier(estimator, table.select(self.filled), labels, len(classes), seed)
+        own = table.select(self.filled)
+        self.model = AnyClassifier(estimator, own, labels, len(classes), seed)
         self.summary = summarise(name, table, classes, labels)
         self.summary.probabilistic = not hasattr(estimator, "class_scores")
+        self.prior = np.bincount(labels) / len(labels)
+        self.strangeness: Strangeness | None = None
+        self.weights: Floats | None = None
+        if product:
+            self._prepare_product(estimator, own, labels, seed)
         if templates:
             members = [np.flatnonzero(labels == label) for label in range(len(classes))]
             rows = np.concatenate([m[:: -(-len(m) // _TEMPLATE_ROWS)] for m in members])
@@ -41,22 +70,35 @@ class Site:
 
     def evidence(self, query: Table) -> Evidence:
         """All that the table says about the queries."""
-        found = query.locate(self.schema)
-        gaps = np.ones((len(query), len(found)), dtype=bool)
-        for j, position in enumerate(found):
-            if position is not None:
-                gaps[:, j] = np.isnan(query.values[:, position])
         local = query.conform(self.schema.select(self.filled), lenient=self.lenient)
-        present = np.zeros_like(gaps)
-        for j, column in zip(self.filled, local.values.T, strict=True):
-            codes = self.used_codes.get(j)
-            present[:, j] = ~np.isnan(column) if codes is None else np.isin(column, codes)
-        model, n_classes = self.model.model, self.model.n_classes
-        scores, attribute_scores = np.full((len(query), n_classes), np.nan), None
+        present = np.zeros((len(query), len(self.schema.attributes)), dtype=bool)
+        present[:, self.filled] = ~np.isnan(local.values)
+        for position, j in enumerate(self.filled):
+            if j in self.used_codes:
+                present[:, j] = np.isin(local.values[:, position], self.used_codes[j])
+        scores = np.full((len(query), len(self.prior)), np.nan)
+        strangeness = np.ones(len(query))
         if (speaks := present.any(axis=1)).any():
-            scores[speaks] = self.model.scores(local.take(speaks))
-        if isinstance(model, RidgeBayes):
-            attribute_scores = np.full((*gaps.shape, n_classes), np.nan)
-            attribute_scores[:, self.filled] = model.attribute_scores(local)
-        asked = np.array([position is not None for position in found])
-        return Evidence(scores, attribute_scores, present, gaps, asked)
+            local = local.take(speaks)
+            scores[speaks] = self._scores(local)
+            if self.strangeness is not None:
+                strangeness[speaks] = self.strangeness(self.scaling.transform(local))
+        asked = np.array([position is not None for position in query.locate(self.schema)])
+        return Evidence(scores, strangeness, present, asked)
+
+    def _prepare_product(self, estimator: Any, table: Table, labels: Labels, seed: int) -> None:
+        self.scaling = Scaling(table)
+        self.strangeness = Strangeness(self.scaling.transform(table))
+        if isinstance(self.model.model, RidgeBayes):
+            return
+        self.weights = np.array([_FIRST_WEIGHT])
+        if len(labels) >= _FEWEST_TO_WEIGH:
+            rows, held_out = held_out_probabilities(self.model, estimator, table, labels, seed)
+            said = evidence(held_out, self.prior)[None]
+            self.weights = fit_weights(said, labels[rows], self.prior, self.weights)
+
+    def _scores(self, table: Table) -> Floats:
+        scores = self.model.scores(table)
+        if self.weights is None:
+            return scores
+        return combined(evidence(scores, self.prior)[None], self.weights, self.prior)

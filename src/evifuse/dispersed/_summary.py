@@ -62,11 +62,9 @@ class Evidence:
 
     scores: Floats
     """(n, c); NaN where the table abstains."""
-    attribute_scores: Floats | None
-    """(n, p, c) log-densities, if the local model has them."""
+    strangeness: Floats
+    """(n,): how far each query lies from the table's rows; 1 is as far as they from each other."""
     present: Mask
     """(n, p): the query's values that the table can use."""
-    gaps: Mask
-    """(n, p): the query's missing values."""
     asked: Mask
     """(p,): the columns that the query has at all."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,21 +43,27 @@ class Method:
         return learner_for(self.classifier().fuser) is not None
 
 
-def resolve_methods(names: Sequence[str], usual: Sequence[str] = ()) -> dict[str, Method]:
-    """Methods by their label. Naming only your own, as FILE.py:NAME, adds them to the usual."""
+def resolve_methods(
+    names: Sequence[str], usual: Sequence[str] = (), references: Collection[str] = ()
+) -> dict[str, Method]:
+    """Methods by their label. Naming only your own, as FILE.py:NAME, adds them to the usual.
+
+    ``references`` are further names, of what a study runs itself.
+    """
+    known = (*NAMES, *references)
     if all(map(is_user_code, names)):
         names = [*usual, *names]
     methods: dict[str, Method] = {}
     for name in names:
-        if name in NAMES:
+        if name in known:
             methods[name] = Method(name)
         elif is_user_code(name):
             code = load_user_code(name)
-            if code.name in methods or code.name in NAMES:
+            if code.name in methods or code.name in known:
                 raise InputError(
                     f"method {name!r}: another method is called {code.name!r}; rename it"
                 )
             methods[code.name] = Method(code.name, code)
         else:
-            raise unknown("method", name, [*NAMES, "FILE.py:NAME"])
+            raise unknown("method", name, [*known, "FILE.py:NAME"])
     return methods

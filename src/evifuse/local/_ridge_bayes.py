@@ -2,37 +2,52 @@
 
 from __future__ import annotations
 
-from itertools import product
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
 
-from evifuse.arrays import Floats, Mask
-from evifuse.local._densities import Dependence, Marginals
-from evifuse.local._geometry import Geometry
-from evifuse.local._ridge import KernelRidge
-from evifuse.tabular import MixedInputMixin, Table, encode_target
+from evifuse.arrays import Floats, Indices, Labels
+from evifuse.local._covariance import GapFiller, whitening
+from evifuse.local._densities import ClassDensities
+from evifuse.local._ridge import KernelRidge, evenly
+from evifuse.local._scaling import Scaling
+from evifuse.local._trees import Forest
+from evifuse.local._weighing import combined, evidence, fit_weights
+from evifuse.tabular import MixedInputMixin, Table, encode_target, stratified_folds
 from evifuse.threads import one_blas_thread
 
-_MANY_ROWS = 600
+# Where the weights start: near their mean on the development data.
+_START = {"trees": 0.5, "ridge": 0.3, "whitened ridge": 0.3, "densities": 0.15}
+_FIRMNESS = 20.0  # rows; on a small table, four free weights would follow chance
+_MOST_ROWS = 6000  # for all but the trees; 400 landmarks can learn little more
+_MOST_COLUMNS = 256  # for the models with a covariance matrix, whose time is cubic in them
+_DENSITY_FOLDS = 5
+_DENSITY_TEMPER = 0.7  # a density that is not the true one is too sure
+_DENSITY_FLOOR = 0.03  # they rule a class out more reliably than the other models
 
 
 class RidgeBayes(MixedInputMixin, ClassifierMixin, BaseEstimator):
-    """Kernel ridge regression, blended with class-conditional densities.
+    """Kernel ridge, Bayes's rule on class densities, and extra trees, weighed on held-out rows.
 
-    The log-odds are the prior's plus three terms: kernel ridge on the class indicators, which
-    follows any boundary; each attribute's own density, which is steady for tiny classes; and
-    the dependence among the numbers, which neither finds from few rows. Time is linear in the
-    rows, and cubic in the numeric columns.
+    Each model's evidence is ln(p / π + ε), and the probabilities are softmax(ln π + Σ w ×
+    evidence). The weights are positive, and minimise the log loss on rows that the models did
+    not see. Time is linear in the rows and the columns.
 
     Parameters
     ----------
-    marginal_weight, dependence_weight : float
-        The weights of the last two terms; kernel ridge has 1. Above 600 rows, each is lowered
-        if that fits the table better.
+    random_state : int, RandomState or None
+        For the trees and the folds. The order of the rows and columns does not matter.
+
+    Attributes
+    ----------
+    weights_ : dict
+        Each model's weight. Above 256 encoded columns, only "trees" and "ridge" are fitted.
+    held_out_ : ndarray of shape (m, c)
+        Probabilities for the training rows ``checked_``, each from models that did not see it.
 
     Examples
     --------
@@ -40,65 +55,106 @@ class RidgeBayes(MixedInputMixin, ClassifierMixin, BaseEstimator):
     ['b']
     """
 
-    def __init__(self, *, marginal_weight: float = 0.25, dependence_weight: float = 0.5) -> None:
-        self.marginal_weight = marginal_weight
-        self.dependence_weight = dependence_weight
+    def __init__(self, *, random_state: Any = 0) -> None:
+        self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
         table = self._fit_table(X)
         self.classes_, labels = encode_target(y, table)
         self.prior_ = np.bincount(labels) / len(labels)
-        self.geometry_ = Geometry(table, labels)
-        points = self.geometry_.standardised(table)
-        indicators = labels[:, None] == np.arange(len(self.prior_))
-        with one_blas_thread():
-            self.ridge_ = KernelRidge(self.geometry_.whitened(points), indicators - self.prior_)
-        self.marginals_ = Marginals(table, labels, len(self.prior_))
-        self.dependence_ = Dependence(points[:, self.geometry_.numeric], labels)
-        self.fill_ = (~np.isnan(table.values)).mean(axis=0)
-        self.trust_ = np.ones(2)
-        if len(table) > _MANY_ROWS:
-            self._weigh_densities(table.take(self.ridge_.checked), indicators[self.ridge_.checked])
+        self.by_name_ = np.argsort(list(map(str, table.names)), kind="stable")
+        self.scaling_ = Scaling(table.select(self.by_name_))
+        points = self._points(table)
+        self.fill_ = (~np.isnan(points)).mean(axis=0)
+        order = np.lexsort((*points.T, labels))
+        sample = _by_class(labels[order], _MOST_ROWS)
+        self.checked_ = order[sample]
+        self.weights_: dict[str, float] = {}
+        self.held_out_ = np.tile(self.prior_, (len(sample), 1))
+        if len(self.classes_) > 1 and points.shape[1]:
+            with one_blas_thread():
+                said = self._fit_models(points[order], labels[order], sample)
+                start = [_START[name] for name in said]
+                sources = np.stack(list(said.values()))
+                weights = fit_weights(
+                    sources, labels[self.checked_], self.prior_, start, firmness=_FIRMNESS
+                )
+            self.weights_ = dict(zip(said, weights.tolist(), strict=True))
+            self.held_out_ = combined(sources, weights, self.prior_)
         return self
 
-    def attribute_scores(self, X: Any) -> Floats:
-        """ln p(x_a | class), (n, p, c); NaN where attribute a says nothing."""
-        table = self._query_table(X)
-        return self.marginals_.log_densities(table)
-
     def predict_proba(self, X: Any) -> Floats:
-        table = self._query_table(X)
-        points = self.geometry_.standardised(table)
-        shares = self.ridge_.predict(self.geometry_.whitened(points))
-        base, densities = self._terms(table, points, shares)
-        return softmax(base + np.tensordot(self.trust_, densities, 1), axis=1)
+        points = self._points(self._query_table(X))
+        if not self.weights_:
+            return np.tile(self.prior_, (len(points), 1))
+        with one_blas_thread():
+            sources = np.stack(self._evidence(points))
+        # The weights were fitted on rows like the table's own, and an emptier row says less.
+        sources *= np.sqrt(self._completeness(points))[:, None]
+        return combined(sources, np.array(list(self.weights_.values())), self.prior_)
 
     def predict(self, X: Any) -> NDArray[Any]:
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 
-    def completeness(self, table: Table) -> Floats:
+    def _points(self, table: Table) -> Floats:
+        return self.scaling_.transform(table.select(self.by_name_))
+
+    def _completeness(self, points: Floats) -> Floats:
         """Each row's share of the values that a training row has, at most 1."""
-        present = ~np.isnan(table.values)
-        return np.minimum(present @ self.fill_ / (self.fill_ @ self.fill_ or 1.0), 1)
+        return np.minimum(~np.isnan(points) @ self.fill_ / (self.fill_ @ self.fill_), 1)
 
-    def _terms(self, table: Table, points: Floats, centred_shares: Floats) -> tuple[Floats, Floats]:
-        """The log-odds of the prior and the ridge (n, c), and of the two densities (2, n, c)."""
-        ridge = np.log(np.maximum(centred_shares / self.prior_ + 1, 0) + 0.1)
-        dependence = self.dependence_.log_ratios(points[:, self.geometry_.numeric])
-        marginal = np.nansum(self.marginals_.log_densities(table), axis=1)
-        # Ridge and dependence saw filled gaps, so they count as far as the row is really there.
-        known, numbers = self.completeness(table), ~np.isnan(table.values)[:, ~table.is_nominal]
-        together = np.maximum(numbers.sum(axis=1) - 1, 0) / max(numbers.shape[1] - 1, 1)
-        dependence *= together[:, None] ** 2
-        densities = [self.marginal_weight * marginal, self.dependence_weight * dependence]
-        return np.log(self.prior_) + np.sqrt(known)[:, None] * ridge, np.stack(densities)
+    def _fit_models(self, points: Floats, labels: Labels, sample: Indices) -> dict[str, Floats]:
+        """Each model's held-out evidence on the sample, in the order of ``_evidence``."""
+        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
+        self.forest_ = Forest(points, labels, sample, rng)
+        points, labels = points[sample], labels[sample]
+        self.filler_ = GapFiller(points) if points.shape[1] <= _MOST_COLUMNS else None
+        filled = self._filled(points)
+        targets = np.eye(len(self.prior_))[labels] - self.prior_
+        self.ridge_ = KernelRidge(filled, targets)
+        said = {
+            "trees": evidence(self.forest_.held_out, self.prior_),
+            "ridge": self._of_ridge(self.ridge_.held_out),
+        }
+        if self.filler_ is None:
+            return said
+        self.whitening_ = whitening(filled, labels, self.scaling_.numeric)
+        self.whitened_ridge_ = KernelRidge(filled @ self.whitening_, targets)
+        self.densities_ = ClassDensities(filled, labels, len(self.prior_))
+        held_out, folds = np.empty_like(targets), stratified_folds(labels, _DENSITY_FOLDS, rng)
+        for fold in np.unique(folds):
+            held = folds == fold
+            densities = ClassDensities(filled[~held], labels[~held], len(self.prior_))
+            held_out[held] = densities.log_densities(filled[held])
+        return said | {
+            "whitened ridge": self._of_ridge(self.whitened_ridge_.held_out),
+            "densities": self._of_densities(held_out),
+        }
 
-    def _weigh_densities(self, table: Table, truth: Mask) -> None:
-        """With many rows the densities hardly overfit, so their own rows show if they mislead."""
-        base, densities = self._terms(
-            table, self.geometry_.standardised(table), self.ridge_.held_out
-        )
-        choices = np.array(list(product((1, 0.6), (1, 0.5, 0.2))))
-        probabilities = softmax(base + np.tensordot(choices, densities, 1), axis=2)
-        self.trust_ = choices[((probabilities - truth) ** 2).sum(axis=(1, 2)).argmin()]
+    def _evidence(self, points: Floats) -> list[Floats]:
+        filled = self._filled(points)
+        said = [
+            evidence(self.forest_.predict(points), self.prior_),
+            self._of_ridge(self.ridge_.predict(filled)),
+        ]
+        if self.filler_ is not None:
+            said.append(self._of_ridge(self.whitened_ridge_.predict(filled @ self.whitening_)))
+            said.append(self._of_densities(self.densities_.log_densities(filled)))
+        return said
+
+    def _filled(self, points: Floats) -> Floats:
+        return np.nan_to_num(points) if self.filler_ is None else self.filler_.transform(points)
+
+    def _of_ridge(self, centred_shares: Floats) -> Floats:
+        return evidence(centred_shares + self.prior_, self.prior_)
+
+    def _of_densities(self, log_densities: Floats) -> Floats:
+        posterior = softmax(np.log(self.prior_) + _DENSITY_TEMPER * log_densities, axis=1)
+        return evidence(posterior, self.prior_, _DENSITY_FLOOR)
+
+
+def _by_class(sorted_labels: Labels, most: int) -> Indices:
+    """An even sample of rows that are sorted by class, with a row of each class."""
+    firsts = np.unique(sorted_labels, return_index=True)[1]
+    return np.union1d(evenly(len(sorted_labels), most), firsts)

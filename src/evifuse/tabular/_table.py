@@ -94,10 +94,12 @@ class Table:
         """For each column of the schema, its position here, or None."""
         if not (self.named and schema.named):
             return list(range(len(schema.attributes)))
-        find_here, find_there = matcher(self.names), matcher(schema.names)
+        if (names := self.names) == schema.names:
+            return list(range(len(names)))
+        find_here, find_there = matcher(names), matcher(schema.names)
         found = [find_here(name) for name in schema.names]
         return [
-            position if position is not None and find_there(self.names[position]) == j else None
+            position if position is not None and find_there(names[position]) == j else None
             for j, position in enumerate(found)
         ]
 

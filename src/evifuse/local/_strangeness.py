@@ -1,0 +1,44 @@
+"""How far an object lies from a table's rows, in units of how far they lie from each other."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from evifuse.arrays import Floats
+from evifuse.local._ridge import evenly
+
+_MOST_ROWS = 500  # of the table; the time of a query grows with them
+_NEIGHBOURS = 3  # one is noisy, and many reach out of a small class
+_BLUR = 0.05  # added to each distance, so that duplicate rows do not make all others strange
+_BLOCK = 2000  # queries whose distances are held at once
+
+
+class Strangeness:
+    """On standardised points with gaps: 1 for a usual row, and ``highest`` for an odd one."""
+
+    def __init__(self, points: Floats) -> None:
+        own = (
+            points[np.lexsort(points.T)[evenly(len(points), _MOST_ROWS)]] if points.size else points
+        )
+        self.rows = np.nan_to_num(own)
+        self.usual = self.highest = 1.0
+        if len(own) > 1 and points.size:
+            distances = self._distances(own, skipped=1)
+            self.usual = float(distances.mean())
+            self.highest = float(distances.max() / self.usual)
+
+    def __call__(self, points: Floats) -> Floats:
+        if len(self.rows) < 2 or not points.size:
+            return np.ones(len(points))
+        blocks = (points[start : start + _BLOCK] for start in range(0, len(points), _BLOCK))
+        return np.concatenate([self._distances(block, skipped=0) for block in blocks]) / self.usual
+
+    def _distances(self, points: Floats, skipped: int) -> Floats:
+        """The root mean square over a point's values, to its nearest rows but the ``skipped``."""
+        present, values = ~np.isnan(points), np.nan_to_num(points)
+        squared = values @ (-2 * self.rows.T) + (values**2).sum(axis=1)[:, None]
+        squared += present @ self.rows.T**2
+        count = min(skipped + _NEIGHBOURS, len(self.rows))
+        nearest = np.sort(np.partition(squared, count - 1, axis=1)[:, :count], axis=1)[:, skipped:]
+        per_value = nearest.clip(0) / present.sum(axis=1, keepdims=True).clip(1)
+        return np.sqrt(per_value + _BLUR**2).mean(axis=1)

@@ -1,0 +1,65 @@
+"""Extra trees with held-out votes.
+
+scikit-learn's spend most of their time outside the tree on a table of a few hundred rows, and
+hold rows out only by a bootstrap, which costs accuracy.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from evifuse.arrays import Floats, Indices, Labels
+from evifuse.local._tree_kernels import Tree, add_votes, grow
+from evifuse.tabular import stratified_folds
+from evifuse.threads import for_blocks
+
+_FOLDS = 10  # each tree leaves one out, and so sees nine rows in ten
+_TREES_A_FOLD = 12  # a row's held-out vote; the whole forest is about the usual hundred
+_MOST_ROWS = 25_000  # for one tree, which bounds time and memory; the forest still sees all
+_MANY_CANDIDATES = 32  # a split tries half the columns; beyond this, only the usual root of them
+_FEWEST_CANDIDATES = 3
+_ROWS_A_THREAD = 2000  # fewer are not worth starting threads for
+
+
+class Forest:
+    """``held_out`` are the votes on the rows ``checked``, of trees that did not see them."""
+
+    def __init__(
+        self, points: Floats, labels: Labels, checked: Indices, rng: np.random.Generator
+    ) -> None:
+        self.n_classes, size = labels.max() + 1, points.shape[1]
+        columns = np.ascontiguousarray(points.T, dtype=np.float32)
+        n_candidates = max(min(size // 2, _MANY_CANDIDATES), int(size**0.5), _FEWEST_CANDIDATES)
+        folds = stratified_folds(labels, _FOLDS, rng)
+        generators = rng.spawn(_FOLDS)
+        self.held_out = np.zeros((len(checked), self.n_classes))
+        by_fold: list[list[Tree]] = [[] for _ in range(_FOLDS)]
+
+        def grow_folds(block: slice) -> None:
+            for fold in range(_FOLDS)[block]:
+                seen, own = np.flatnonzero(folds != fold), generators[fold]
+                for _ in range(_TREES_A_FOLD):
+                    rows = seen[own.random(len(seen)) < _MOST_ROWS / len(seen)]
+                    tree = grow(columns, rows, labels[rows], self.n_classes, n_candidates, own)
+                    by_fold[fold].append(tree)
+                held = folds[checked] == fold
+                self.held_out[held] = self._votes(by_fold[fold], points[checked[held]])
+
+        for_blocks(grow_folds, _FOLDS, 1 if len(labels) > _ROWS_A_THREAD else _FOLDS)
+        self.trees = [tree for own in by_fold for tree in own]
+
+    def predict(self, points: Floats) -> Floats:
+        shares = np.empty((len(points), self.n_classes))
+
+        def work(rows: slice) -> None:
+            shares[rows] = self._votes(self.trees, points[rows])
+
+        for_blocks(work, len(points), _ROWS_A_THREAD)
+        return shares
+
+    def _votes(self, trees: list[Tree], points: Floats) -> Floats:
+        votes = np.zeros((len(points), self.n_classes))
+        singles = np.ascontiguousarray(points, dtype=np.float32)
+        for tree in trees:
+            add_votes(tree, singles, votes)
+        return votes / len(trees)
