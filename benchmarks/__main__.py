@@ -11,11 +11,11 @@ DOCS = Path(__file__).parents[1] / "docs"
 PARTS = {
     "peers": "performance.md",
     "network": "performance.md",
+    "defaults": "performance.md",
     "scaling": "performance.md",
     "commands": "performance.md",
     "installed": "performance.md",
     "drift": "running.md",
-    "new_data": "methods.md",
 }
 
 

@@ -5,6 +5,9 @@ import pandas as pd
 import pytest
 
 from evifuse.compendium.beyond import claims as beyond
+from evifuse.compendium.beyond.benchmark import claims as benchmark
+from evifuse.compendium.beyond.benchmark import label_rivals, table_rivals
+from evifuse.compendium.beyond.benchmark.views import around_classifiers, by_corruption, by_layout
 from evifuse.compendium.credal_2017 import claims as credal
 from evifuse.compendium.dispersed_2021 import claims as dispersed
 from evifuse.compendium.dispersed_2021.printed import PRINTED
@@ -84,33 +87,6 @@ def test_2017_audit(result):
     assert (verdicts(credal.audit(good)), verdicts(credal.audit(bad))) == ([YES] * 3, [NO] * 3)
 
 
-@pytest.mark.parametrize(
-    ("ours", "change", "expected"), [(0.1, 0, YES), (0.15, 0.005, PART), (0.3, 0.1, NO)]
-)
-def test_our_dispersed_method(ours, change, expected):
-    means = {
-        "sum": 0.2,
-        "network": 0.2,
-        "default": ours,
-        "calibrated": ours,
-        "change with 9": change,
-    }
-    errors = pd.DataFrame(means.items(), columns=["method", "e_one"])
-    assert verdicts(beyond.dispersed(errors)) == [expected] * 3
-
-
-@pytest.mark.parametrize(("gain", "expected"), [(11, YES), (-2, NO)])
-def test_our_credal_method(gain, expected):
-    ours = ["fused", "with shuffled clusters"]
-    gains = grid(
-        corruption=["none", "missing", "label_noise"],
-        dataset=["iris"],
-        method=[*ours, *beyond.BASELINES],
-    )
-    gains["gain"] = gain * gains["method"].isin(ours)
-    assert verdicts(beyond.credal(gains)) == [expected] * 6
-
-
 @pytest.mark.parametrize(("sign", "expected"), [(1, YES), (-1, NO)])
 def test_artificial_data(sign, expected):
     ranks = {"default": 0, "network": 1, "sum": 2, "vote": 3, "evidence": 4}
@@ -138,3 +114,31 @@ def test_hospitals(wrong, expected):
     missed = counts["method"].map(methods) + np.random.default_rng(0).integers(3, size=len(counts))
     counts["count"] = missed.where(counts["predicted"] == "well", 100 - missed)
     assert verdicts(beyond.hospitals(Findings(counts, ["default"], 0.3))) == [expected] * 2
+
+
+@pytest.mark.parametrize(("lead", "expected"), [(0.1, YES), (0.002, PART), (-0.1, NO)])
+def test_our_methods_against_their_rivals(lead, expected):
+    def errors(table, ours):
+        """Ours is ahead by ``lead`` on average, but by less on every other data set."""
+        swing = 0.02 * (table["dataset"] % 2 - 0.5)
+        return 0.3 - table["method"].isin(ours) * (lead + swing)
+
+    methods = ["default", "sum", *table_rivals.RIVALS]
+    results = grid(dataset=range(20), layout=["apart", "skewed"], method=methods)
+    results["error"] = results["log_loss"] = errors(results, ["default"])
+    assert verdicts(benchmark.tables(by_layout(results))) == [expected] * 4
+
+    results = grid(
+        dataset=range(20), corruption=["none", "missing"], method=list(label_rivals.METHODS)
+    )
+    ours = [name for name in label_rivals.METHODS if "fus" in name.lower()]
+    results["error"] = results["log_loss"] = errors(results, ours)
+    found = verdicts(benchmark.labels(by_corruption(results), around_classifiers(results)))
+    assert found == [expected] * 4 + [NO if lead < 0 else YES]
+
+    cases = grid(dataset=range(20), method=["default", "calibrated", "sum", "network"])
+    cases["e"] = errors(cases, ["default", "calibrated"])
+    table = cases.pivot_table("e", "dataset", "method")
+    assert verdicts(beyond.dispersed(table)) == [expected] * 2
+    gains = pd.DataFrame({"alone": table["default"], "fused": table["sum"]}).reset_index()
+    assert verdicts(beyond.credal(gains.eval("gain = fused - alone"))) == [expected]

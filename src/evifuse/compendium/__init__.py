@@ -6,6 +6,7 @@ from evifuse.running.study import Part
 
 _FOLDERS = (
     "overview",
+    "beyond.benchmark",
     "dispersed_2021",
     "credal_2017",
     "beyond",

@@ -125,5 +125,6 @@ def critical_difference(errors: pd.DataFrame) -> Figure:
         label_fmt_left="{label} ({rank:.1f}) ",
         label_fmt_right=" ({rank:.1f}) {label}",
     )
+    axes.spines["top"].set_visible(True)
     axes.set_title("mean rank (1 is best)", fontsize=9)
     return figure

@@ -122,7 +122,7 @@ def start(name: str, model: type[Grid], namespace: Mapping[str, Any]) -> tuple[R
 
 def _with_available_data(grid: Grid) -> tuple[Grid, tuple[str, ...]]:
     """Drop the data sets that cannot be downloaded; an unknown one is an error."""
-    names, notes = getattr(grid, "datasets", ()), {}
+    names, notes = getattr(grid, "datasets", None), {}
     names = names or [name for name in getattr(grid, "files", ()) if name in catalogue()]
     for name in names:
         try:

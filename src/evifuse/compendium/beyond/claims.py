@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import pandas as pd
 
-from evifuse.compendium.beyond.credal import BASELINES
 from evifuse.compendium.dispersed_2021.printed import PRINTED
 from evifuse.compendium.dispersed_2021.views import CASE
 from evifuse.compendium.own_data.findings import Findings
@@ -15,76 +14,35 @@ from evifuse.report.tables import wide
 from evifuse.stats import compare, compare_resplits
 
 
-def dispersed(errors: pd.DataFrame) -> list[Claim]:
-    mean = errors.groupby("method")["e_one"].mean()
+def dispersed(cases: pd.DataFrame) -> list[Claim]:
+    """From the mean e_one of each case (rows) and method (columns)."""
+    mean, holm = cases.mean(), compare(cases).holm
     theirs = PRINTED.table(4).groupby("method")["e_one"].mean()
-    aims = {
-        "Without labelled test objects, the default reaches 0.125, and 0.65 × the sum rule": (
-            "default",
-            "sum",
-            0.125,
-        ),
-        "Calibrated, it reaches 0.110, and 0.65 × the network": ("calibrated", "network", 0.110),
+    pairs = {
+        "Without labelled test objects, the default beats the sum rule": ("default", "sum"),
+        "With the same labelled objects, it beats the network": ("calibrated", "network"),
     }
-    claims = [
+    return [
         Claim(
             claim,
             f"{rival} {theirs[rival]:.3f}",
-            f"{ours} {mean[ours]:.3f}, {rival} {mean[rival]:.3f}; "
-            f"ratio {mean[ours] / mean[rival]:.2f}",
-            verdict(mean[ours] <= min(aim, 0.65 * mean[rival]), mean[ours] < mean[rival]),
+            f"{ours} {mean[ours]:.3f}, {rival} {mean[rival]:.3f} "
+            f"(Holm's p = {p_value(holm[ours][rival])})",
+            verdict(
+                mean[ours] < mean[rival] and holm[ours][rival] < 0.05, mean[ours] < mean[rival]
+            ),
         )
-        for claim, (ours, rival, aim) in aims.items()
-    ]
-    worst = mean.filter(like="change").max()
-    found = f"largest mean change in e_one {worst:+.4f}"
-    return [
-        *claims,
-        Claim(
-            "Calibrating on few objects does no harm",
-            "",
-            found,
-            verdict(worst < 0.002, worst < 0.01),
-        ),
+        for claim, (ours, rival) in pairs.items()
     ]
 
 
 def credal(gains: pd.DataFrame) -> list[Claim]:
-    mean = wide(gains, ["corruption"], "method", "gain")
-    aims = {
-        "none": ("clean data", 6),
-        "missing": ("30% of cells missing", 9),
-        "label_noise": ("55% of labels redrawn", 10),
-    }
-    claims = [
-        Claim(
-            f"The repaired fusion gains {aim} points with {name}",
-            "",
-            f"gain {gain:+.1f} points",
-            verdict(gain >= aim, gain > 0),
-        )
-        for key, (name, aim) in aims.items()
-        for gain in [mean["fused"][key]]
-    ]
-    least = wide(gains, ["corruption", "dataset"], "method", "gain")["fused"].min()
-    useless = mean["with shuffled clusters"].min()
-    lead = (mean["fused"] - mean[BASELINES].max(axis=1)).min()
-    return [
-        *claims,
-        Claim("No data set loses", "", f"smallest gain {least:+.1f} points", verdict(least >= 0)),
-        Claim(
-            "Useless clusters cost at most a point",
-            "",
-            f"at worst {useless:+.1f} points",
-            verdict(useless >= -1),
-        ),
-        Claim(
-            "It beats extra trees, label spreading and self-training",
-            "",
-            f"smallest lead {lead:+.1f} points",
-            verdict(lead > 0),
-        ),
-    ]
+    """From each of the paper's classifiers on each data set, alone and fused."""
+    by_data = gains.groupby("dataset")[["alone", "fused"]].mean()
+    gain, p = gains["gain"].mean(), compare(by_data).wilcoxon["alone"]["fused"]
+    found = f"gain {gain:+.1f} points over the seven untuned classifiers (p = {p_value(p)})"
+    claim = "CredalFusion raises the accuracy of the 2017 paper's classifiers"
+    return [Claim(claim, "", found, verdict(gain > 0 and p < 0.05, gain > 0))]
 
 
 def artificial(curves: pd.DataFrame) -> list[Claim]:

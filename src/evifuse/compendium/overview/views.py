@@ -5,80 +5,51 @@ from __future__ import annotations
 import pandas as pd
 from matplotlib.figure import Figure
 
-from evifuse.report.figures import legend_below, panels
+from evifuse.compendium.beyond.benchmark import label_rivals, table_rivals, views
+from evifuse.report.figures import panels
 from evifuse.report.output import Shown, say
 from evifuse.report.scorecard import Results
-from evifuse.report.style import BLACK, colour
 
 _NOT_OWN = "This run did not judge every claim, so this page shows the committed results."
 
 
-def _means(results: Results) -> tuple[pd.DataFrame, pd.Series, pd.Series]:
-    """Each method's error in Table 4 and in our study, and the gain in 2017's Table 2."""
-    table_4 = results.read("dispersed/table_4").groupby("method").mean(numeric_only=True)
-    ours = results.read("beyond/dispersed").groupby("method")["e_one"].mean()
-    rates = results.read("credal/table_2")
-    by_fusion = rates.groupby(rates["clusterer"] != "none").mean(numeric_only=True)
-    return table_4, ours, by_fusion.loc[True] - by_fusion.loc[False]
+def _benchmarks(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Data sets × methods: the errors on independent tables, and with few clean labels."""
+    return (
+        views.by_layout(results.read("beyond/benchmark")).by_dataset(),
+        views.by_corruption(results.read("beyond/few_labels")).by_dataset(),
+    )
 
 
 def headline(results: Results) -> Shown:
-    table_4, ours, gain = _means(results)
-    repaired = results.read("beyond/credal").groupby("corruption")["gain"].mean()
+    tables, labels = (errors.mean() for errors in _benchmarks(results))
+    apart = tables[[table_rivals.VOTE, table_rivals.BEST_TABLE, "sum"]].idxmin()
+    pooled = tables[[table_rivals.POOLED, table_rivals.POOLED_LOGISTIC]].idxmin()
+    rival = labels[list(label_rivals.RIVALS)].idxmin()
+    table_4 = results.read("dispersed/table_4").groupby("method").mean(numeric_only=True)
+    rates = results.read("credal/table_2")
+    by_fusion = rates.groupby(rates["clusterer"] != "none").mean(numeric_only=True)
+    gain = by_fusion.loc[True] - by_fusion.loc[False]
     return say(
         "" if results.own else _NOT_OWN,
-        f"2021. The paper's network errs on {table_4['printed_e_one']['network']:.1%} of the "
-        f"objects in print, and on {table_4['e_one']['network']:.1%} here; the sum rule errs "
-        f"on {table_4['e_one']['sum']:.1%}. But the network learns from labelled test objects. "
-        f"DispersedClassifier() needs none and errs on {ours['default']:.1%}, or on "
-        f"{ours['calibrated']:.1%} when it gets them.",
-        f"2017. Fusion changes accuracy by {gain['printed_accuracy']:+.1f} points in print, "
-        f"and by {gain['accuracy']:+.1f} here. The printed rates are consistent with the test "
-        "labels having entered the method. CredalFusion(classifier) repairs the idea, for "
-        f"{repaired['none']:+.1f} points on clean data and {repaired['label_noise']:+.1f} with "
-        "noisy labels.",
+        f"On 20 untouched data sets, cut into independent tables, DispersedClassifier() errs on "
+        f"{tables['default']:.1%} of the objects. The strongest rival that also shares no row, the "
+        f"{apart}, errs on {tables[apart]:.1%}, and {pooled} on {tables[pooled]:.1%}.",
+        f"With a tenth of the labels, CredalFusion() errs on {labels[label_rivals.FUSED]:.1%}, and "
+        f"the strongest rival ({rival}) on {labels[rival]:.1%}.",
+        f"2021, Table 4. The paper's network errs on {table_4['printed_e_one']['network']:.1%} of "
+        f"the objects in print, and on {table_4['e_one']['network']:.1%} here; the sum rule errs "
+        f"on {table_4['e_one']['sum']:.1%}. The network needs labelled, linked objects.",
+        f"2017, Table 2. Fusion changes accuracy by {gain['printed_accuracy']:+.1f} points in "
+        f"print, and by {gain['accuracy']:+.1f} here. The printed rates are consistent with the "
+        "test labels having entered the method, though we cannot show what the authors did.",
     )
 
 
 def overview(results: Results) -> Figure:
-    """Each paper's printed figure, our reproduction, and our own method."""
-    figure, (left, right) = panels(
-        ["2021: dispersed tables", "2017: classifier and clustering"], 2.7, share=False
-    )
-    table_4, ours, gain = _means(results)
-    repaired = results.read("beyond/credal").query("corruption == 'none'")["gain"].mean()
-    errors = {
-        "sum rule": (ours["sum"], table_4["printed_e_one"]["sum"], "sum"),
-        "the paper's network*": (
-            ours["network"],
-            table_4["printed_e_one"]["network"],
-            "network",
-        ),
-        "evifuse": (ours["default"], None, "default"),
-        "evifuse, calibrated*": (ours["calibrated"], None, "calibrated"),
-    }
-    gains = {
-        "the paper's fusion": (gain["accuracy"], gain["printed_accuracy"], "fcm"),
-        "evifuse": (repaired, None, "fused"),
-    }
-    for axes, rows, digits in ((left, errors, "{:.3f}"), (right, gains, "{:+.1f}")):
-        for label, (value, printed, method) in rows.items():
-            bar = axes.barh(label, value, 0.62, color=colour(method))
-            inside = {"label_type": "center", "color": "white"} if axes is left else {"padding": 3}
-            axes.bar_label(bar, [digits.format(value)], **inside)
-            if printed is not None:
-                axes.plot(
-                    printed,
-                    label,
-                    "x",
-                    color=BLACK,
-                    ms=7,
-                    label="printed in the paper",
-                    gid="entry",
-                )
-        axes.invert_yaxis()
-        axes.grid(False)
-    left.set_xlabel("error (lower is better)\n* uses labelled test objects")
-    right.set(xlabel="gain in accuracy (points)", xlim=(-4.5, None), ylim=(2.2, -1.2))
-    legend_below(figure)
+    """How much more each rival errs than our default: on each data set, and on average."""
+    titles = ["DispersedClassifier(), independent tables", "CredalFusion(), few labels"]
+    figure, axes_list = panels(titles, 2.9, share=False)
+    for axes, errors in zip(axes_list, _benchmarks(results), strict=True):
+        views.draw_differences(axes, errors, errors.columns[0])
     return figure
