@@ -1,6 +1,7 @@
 """The figures that the README and the docs rest on."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -35,14 +36,6 @@ def test_the_unfused_knn_is_near_the_printed_one(result):
     assert knn["accuracy"].tolist() == pytest.approx(knn["printed_accuracy"].tolist(), abs=5)
 
 
-def test_the_readme_quotes_the_results(result):
-    readme = (COMPENDIUM / "README.md").read_text("utf-8")
-    errors = result("beyond/dispersed").groupby("method")["e_one"].mean()
-    gain = result("beyond/credal").query("corruption == 'none'")["gain"].mean()
-    quoted = [f"{errors[name]:.1%}" for name in ("default", "network", "sum")]
-    assert [text for text in (*quoted, f"gains {gain:.1f} points") if text not in readme] == []
-
-
 def test_results_hold_one_complete_run_and_nothing_else():
     record = json.loads((COMPENDIUM / "results/provenance.json").read_bytes())
     tables = {
@@ -61,3 +54,16 @@ def test_a_declaration_fits_the_results(result, study):
         for tolerance in tolerances:
             assert set(tolerance.columns) <= set(table) - {"verdict"}
             assert covered_rows(table, tolerance).any()
+
+
+@pytest.mark.parametrize(
+    ("table", "methods"),
+    [
+        ("benchmark", ["default", "vote of extra trees", "pooled extra trees"]),
+        ("few_labels", ["CredalFusion()", "tuned SVM", "random forest"]),
+    ],
+)
+def test_the_readme_quotes_the_results(result, table, methods):
+    errors = result(f"beyond/{table}_summary").groupby("method")["error"].first()
+    in_order = "[^%]*".join(f"{errors[name]:.1%}" for name in methods)
+    assert re.search(in_order, (COMPENDIUM / "README.md").read_text("utf-8"))

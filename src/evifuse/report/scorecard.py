@@ -38,9 +38,7 @@ def scorecard(parts: Sequence[Part], results: Results) -> Markdown:
     for part in parts:
         rows = [row for study in part.studies if study.has_claims for row in _rows(study, results)]
         if rows:
-            lines = [_HEADINGS, ["---"] * len(_HEADINGS), *rows]
-            table = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-            sections.append(f"## {part.title}\n\n{part.introduction}\n\n{table}")
+            sections.append(f"### {part.title}\n\n{part.introduction}\n\n{_table(rows)}")
     return Markdown("\n\n".join(sections))
 
 
@@ -51,3 +49,10 @@ def _rows(study: Study, results: Results) -> list[list[str]]:
     except FileNotFoundError:  # a new study, before its first complete run
         return [["Not yet judged", "", "", "", link]]
     return [[c.claim, c.printed, c.ours, f"**{c.verdict}**", link] for c in claims.itertuples()]
+
+
+def _table(rows: list[list[str]]) -> str:
+    """Without a column that is empty throughout."""
+    columns = [column for column in zip(_HEADINGS, *rows, strict=True) if any(column[1:])]
+    head, *body = zip(*columns, strict=True)
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (head, ["---"] * len(head), *body))

@@ -11,7 +11,7 @@ PART = Part(
     studies=(
         Study(
             "beyond/dispersed",
-            seconds=130,
+            seconds=160,
             tolerances={
                 "dispersed": (
                     Tolerance(("e_one",), cell=0.014, mean=0.001, where={"method": "network"}),
@@ -21,10 +21,10 @@ PART = Part(
             },
         ),
         Study("beyond/hospitals", seconds=5),
-        Study("beyond/credal", seconds=90),
+        Study("beyond/credal", seconds=55),
         Study(
             "beyond/artificial",
-            seconds=25,
+            seconds=50,
             tolerances={
                 "artificial": (
                     Tolerance(
@@ -39,7 +39,7 @@ PART = Part(
         Study(
             "beyond/network",
             after=("dispersed/table_2",),
-            seconds=55,
+            seconds=45,
             tolerances={
                 "network_width": (network_errors("e", mean=0.0005),),
                 "network_activations": (network_errors("e", mean=0.0005),),

@@ -13,7 +13,7 @@ PART = Part(
         Study("dispersed/table_1"),
         Study(
             "dispersed/table_2",
-            seconds=500,
+            seconds=440,
             tolerances={
                 "table_2": (network_errors("e", "e_one", mean=0.0005),),
                 "table_2_tests": TESTS_OF_MOVING_CELLS,

@@ -1,4 +1,8 @@
-"""The 2021 paper's claims. Each is measured the same way on its numbers and on ours."""
+"""The 2021 paper's claims. Each is measured the same way on its numbers and on ours.
+
+Verdicts on the network use Holm's p. Its uncorrected ones lie so near 0.05 that a processor's
+rounding could decide.
+"""
 
 from __future__ import annotations
 
@@ -89,7 +93,7 @@ def _best_width(tidy: pd.DataFrame) -> Finding:
     best, claimed = means.idxmin(), means[[4, 4.25]].idxmin()
     found = f"lowest mean e at {best:g} × ({means[best]:.3f}); "
     found += f"{means[4]:.3f} at 4 ×, {means[1]:.3f} at 1 ×"
-    return found, verdict(best == claimed, result.wilcoxon[best][claimed] >= 0.05)
+    return found, verdict(best == claimed, result.holm[best][claimed] >= 0.05)
 
 
 def _ties(tidy: pd.DataFrame) -> Finding:
@@ -103,11 +107,11 @@ def _lowest_error(tidy: pd.DataFrame) -> Finding:
     errors = wide(tidy, CASE, "method", "e_one")
     means = errors.mean()
     rival = means.drop("network").idxmin()
-    p = compare(errors).wilcoxon["network"].drop("network")
+    p = compare(errors).holm["network"].drop("network")
     size = tidy.loc[tidy["method"] == "network", "d_mean"].mean()
     found = (
-        f"network {means['network']:.3f}, {rival} {means[rival]:.3f} (p = {p_value(p[rival])}); "
-        f"set size {size:.3f}"
+        f"network {means['network']:.3f}, {rival} {means[rival]:.3f} "
+        f"(Holm's p = {p_value(p[rival])}); set size {size:.3f}"
     )
     lowest = means.idxmin() == "network" and size < 1.001
     return found, verdict(lowest and (p < 0.05).all(), lowest)

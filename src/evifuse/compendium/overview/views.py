@@ -48,8 +48,8 @@ def headline(results: Results) -> Shown:
 
 def overview(results: Results) -> Figure:
     """How much more each rival errs than our default: on each data set, and on average."""
-    titles = ["DispersedClassifier(), independent tables", "CredalFusion(), few labels"]
-    figure, axes_list = panels(titles, 2.9, share=False)
+    titles = ["DispersedClassifier()\non independent tables", "CredalFusion()\nwith few labels"]
+    figure, axes_list = panels(titles, 3.2, share=False)
     for axes, errors in zip(axes_list, _benchmarks(results), strict=True):
         views.draw_differences(axes, errors, errors.columns[0])
     return figure

@@ -7,7 +7,7 @@ PART = Part(
     introduction="20 data sets that played no part in development. Each figure is a mean over "
     "them, beside that of the strongest rival.",
     studies=(
-        Study("beyond/benchmark", seconds=200),
-        Study("beyond/few_labels", seconds=350),
+        Study("beyond/benchmark", seconds=190),
+        Study("beyond/few_labels", seconds=430),
     ),
 )

@@ -36,7 +36,7 @@ def labels(findings: Findings, pairs: pd.DataFrame) -> list[Claim]:
             _ahead(f"CredalFusion() errs less than its rivals: {group}", findings, group, rivals)
             for group in findings.groups
         ),
-        _ahead("Its log loss is the lowest", findings, main, rivals, "log_loss"),
+        _ahead("Its log loss is below its rivals'", findings, main, rivals, "log_loss"),
         _ahead(
             "The clustering adds to its classifier", findings, main, [label_rivals.OWN_CLASSIFIER]
         ),
