@@ -14,7 +14,7 @@ from pathlib import Path
 import pandas as pd
 
 from evifuse.compendium import STUDIES
-from evifuse.running.verify import covered_rows, tolerances_by_file, verify
+from evifuse.running.verify import governed_rows, tolerances_by_file, verify
 from evifuse.workspace import COMPENDIUM
 
 FOLDER = COMPENDIUM / ".cache" / "drift"
@@ -35,7 +35,7 @@ def movements(rerun: Path) -> list[dict[str, str]]:
         new, old = (pd.read_csv(folder / "results" / file) for folder in (rerun, COMPENDIUM))
         for tolerance in (tolerance for tolerance in tolerances if tolerance.compares):
             columns = list(tolerance.columns)
-            moved = (new[columns] - old[columns])[covered_rows(old, tolerance)]
+            moved = (new[columns] - old[columns])[governed_rows(old, tolerance, tolerances)]
             rows.append(
                 {
                     "Table": file.removesuffix(".csv"),

@@ -38,3 +38,8 @@ def test_the_printed_cells_fall_into_the_known_groups():
     cells = audit.explain_printed(PRINTED.table(2))
     assert audit.count_explanations(cells).iloc[-1].tolist() == ["all", 81, 27, 12, 27]
     assert cells["differs_by_clusterer"].sum() == 3 * 10
+
+
+def test_a_tie_goes_to_the_classifier_or_else_to_the_first_class():
+    said = np.array([[0.2, 0.4, 0.4 + 1e-15], [0.2, 0.4 + 1e-15, 0.4], [0.2, 0.3, 0.5]])
+    assert tables.decide(said, np.array([0, 2, 1])).tolist() == [1, 2, 2]

@@ -53,6 +53,17 @@ def covered_rows(table: pd.DataFrame, tolerance: Tolerance) -> pd.Series:
     return table[wanted.index].eq(wanted).all(axis=1)
 
 
+def governed_rows(
+    table: pd.DataFrame, tolerance: Tolerance, among: Sequence[Tolerance]
+) -> pd.Series:
+    """The rows that it covers, and no later tolerance for any of its columns does."""
+    rows = covered_rows(table, tolerance)
+    for later in among[among.index(tolerance) + 1 :]:
+        if set(later.columns) & set(tolerance.columns):
+            rows &= ~covered_rows(table, later)
+    return rows
+
+
 def difference(new: pd.DataFrame, old: pd.DataFrame, tolerances: Sequence[Tolerance]) -> str | None:
     """The first thing in which two tables differ by more than is allowed."""
     if new.shape != old.shape or list(new) != list(old):
@@ -68,7 +79,7 @@ def difference(new: pd.DataFrame, old: pd.DataFrame, tolerances: Sequence[Tolera
             allowed = f" ± {limits[row]:g}" if limits[row] else ""
             return f"line {row + 2}, column {column}: {found}{allowed}"
         for tolerance in (tolerance for tolerance in own if tolerance.compares):
-            shift = (new[column] - old[column])[covered_rows(old, tolerance)].mean()
+            shift = (new[column] - old[column])[governed_rows(old, tolerance, own)].mean()
             if abs(shift) > tolerance.mean:
                 rows = "".join(f", {key} {value}" for key, value in tolerance.where.items())
                 moved = f"the mean moved by {shift:+.3g}, and may by {tolerance.mean:g}"

@@ -14,7 +14,7 @@ PART = Part(
             seconds=160,
             tolerances={
                 "dispersed": (
-                    Tolerance(("e_one",), cell=0.014, mean=0.001, where={"method": "network"}),
+                    Tolerance(("e_one",), cell=0.01, mean=0.001, where={"method": "network"}),
                 ),
                 "dispersed_tests": TESTS_OF_MOVING_CELLS,
                 "dispersed_claims": CLAIMS_ON_MOVING_CELLS,

@@ -14,8 +14,8 @@ import pandas as pd
 
 from evifuse.arrays import Floats
 from evifuse.compendium.credal_2017.protocol import Trial, cost
-from evifuse.compendium.credal_2017.tables import CleanGrid, Fusion
-from evifuse.credal import TIE_BREAK, Mechanism2012, Mechanism2017
+from evifuse.compendium.credal_2017.tables import CleanGrid, Fusion, decide
+from evifuse.credal import Mechanism2012, Mechanism2017
 from evifuse.datasets import load_dataset
 from evifuse.tasks.runner import Runner
 
@@ -39,7 +39,7 @@ def audit_trial(trial: Trial, fusion: Fusion) -> list[dict[str, Any]]:
     points, rows = problem.test.values, []
     for source in fusion.sources(trial, problem):
         said = source.labels
-        alone = source.supervised.pignistic() + TIE_BREAK * np.eye(problem.n_classes)
+        alone = decide(source.supervised.pignistic(), np.arange(problem.n_classes))
         for clusterer, clustering in source.clusterings.items():
             parts = (source.supervised, clustering)
             published = partial(Mechanism2017, *parts, own_cluster=fusion.own_cluster)
@@ -51,10 +51,10 @@ def audit_trial(trial: Trial, fusion: Fusion) -> list[dict[str, Any]]:
                 "real_class": (published(truth), truth),
             }
             labels = {"unfused": said} | {
-                name: mechanism.probabilities(points, given).argmax(axis=1)
+                name: decide(mechanism.probabilities(points, given), given)
                 for name, (mechanism, given) in mechanisms.items()
             }
-            labels["appriou"] = alone.argmax(axis=1)[said]
+            labels["appriou"] = alone[said]
             agreement = [
                 mass.log_agreement[0] / np.log(10) for mass in usable.cluster_masses.values()
             ]

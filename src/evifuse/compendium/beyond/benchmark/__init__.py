@@ -1,13 +1,53 @@
 """Our default methods beside their rivals, on data sets that played no part in making them."""
 
 from evifuse.running.study import Part, Study
+from evifuse.running.tolerances import CLAIMS_ON_MOVING_CELLS, TESTS_OF_MOVING_CELLS, Tolerance
+
+_ERROR = ("error", "error_low", "error_high")
+_LOG_LOSS = ("log_loss", "log_loss_low", "log_loss_high")
+_DIFFERENCE = ("ours", "theirs", "difference", "low", "high")
+_SPREADING = "label spreading"  # among duplicate rows, rounding chooses its neighbours
+
+
+def _last_digits(*columns: str) -> Tolerance:
+    """A log loss follows fitted weights, whose last digits move."""
+    return Tolerance(columns, cell=1e-6, mean=1e-6)
+
 
 PART = Part(
     "Our methods, on untouched data",
     introduction="20 data sets that played no part in development. Each figure is a mean over "
     "them, beside that of the strongest rival.",
     studies=(
-        Study("beyond/benchmark", seconds=190),
-        Study("beyond/few_labels", seconds=430),
+        Study(
+            "beyond/benchmark",
+            seconds=190,
+            tolerances={
+                "benchmark": (_last_digits("log_loss"),),
+                "benchmark_summary": (_last_digits(*_LOG_LOSS),),
+                "benchmark_differences": (_last_digits(*_DIFFERENCE),),
+            },
+        ),
+        Study(
+            "beyond/few_labels",
+            seconds=430,
+            tolerances={
+                "few_labels": (
+                    _last_digits("log_loss"),
+                    Tolerance(("error", "log_loss"), 0.03, 0.001, {"method": _SPREADING}),
+                ),
+                "few_labels_summary": (
+                    _last_digits(*_LOG_LOSS),
+                    Tolerance((*_ERROR, *_LOG_LOSS), 0.001, 0.0005, {"method": _SPREADING}),
+                ),
+                "few_labels_differences": (
+                    _last_digits(*_DIFFERENCE),
+                    Tolerance(_DIFFERENCE, 0.001, 0.0005, {"rival": _SPREADING}),
+                    Tolerance(("holm",)),
+                ),
+                "few_labels_tests": TESTS_OF_MOVING_CELLS,
+                "few_labels_claims": CLAIMS_ON_MOVING_CELLS,
+            },
+        ),
     ),
 )
