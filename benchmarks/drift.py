@@ -29,13 +29,15 @@ OLDER_PROCESSOR = {
 
 
 def movements(rerun: Path) -> list[dict[str, str]]:
-    """For each tolerance, the largest move of a cell and of a column's mean."""
+    """For each tolerance whose cells moved, the largest move of one and of a column's mean."""
     rows = []
     for file, tolerances in tolerances_by_file(STUDIES).items():
         new, old = (pd.read_csv(folder / "results" / file) for folder in (rerun, COMPENDIUM))
         for tolerance in (tolerance for tolerance in tolerances if tolerance.compares):
             columns = list(tolerance.columns)
             moved = (new[columns] - old[columns])[governed_rows(old, tolerance, tolerances)]
+            if not moved.any(axis=None):
+                continue
             rows.append(
                 {
                     "Table": file.removesuffix(".csv"),

@@ -37,7 +37,8 @@ def edit(rerun, name, column, rows, change):
         ("dispersed/table_2_claims", "verdict", 0, "!", True),
         ("credal/table_2", "accuracy", 12, 0.01, True),
         ("credal/table_6", "level", 0, 0.01, True),
-        ("credal/audit_claims", "ours", 0, "!", True),
+        ("credal/table_2", "accuracy", 24, 0.2, False),  # the evidential network
+        ("credal/table_1_claims", "ours", 0, "!", True),
     ],
 )
 def test_each_cell_has_its_own_tolerance(rerun, name, column, row, change, noticed):

@@ -1,13 +1,35 @@
 """Karem, Dhibi, Martin and Bouhlel (2017): a classifier fused with a clustering."""
 
+from dataclasses import replace
+
 from evifuse.compendium.credal_2017.noise import NOISE_DATA
 from evifuse.running.study import NOTEBOOKS, Part, Study
+from evifuse.running.tolerances import CLAIMS_ON_MOVING_CELLS, TESTS_OF_MOVING_CELLS, Tolerance
+
+_READINGS = ("unfused", "usable", "normalised", "mechanism_2012", "real_class")
+_INFORMATION = ("log10_agreement", "ignorance", "as_without_clusters")
+
+
+def _moving(*columns: str) -> Tolerance:
+    """In points. On a dozen training rows, two k-means++ seeds can be exactly as good, and
+    rounding then chooses the evidential network's start.
+    """
+    return Tolerance(columns, cell=0.7, mean=0.1, where={"classifier": "evidential_network"})
+
+
+def _tolerances(number: int) -> dict[str, tuple[Tolerance, ...]]:
+    return {
+        f"table_{number}": (_moving("accuracy", "changed"), replace(_moving("sd"), cell=1.1)),
+        f"table_{number}_tests": TESTS_OF_MOVING_CELLS,
+        f"table_{number}_claims": CLAIMS_ON_MOVING_CELLS,
+    }
 
 
 def _like_table_4(number: int, seconds: float) -> Study:
     return Study(
         f"credal/table_{number}",
         seconds=seconds,
+        tolerances=_tolerances(number),
         source=NOTEBOOKS / "credal" / "table_4.ipynb",
         title=f"2017, Table {number}: noise on {NOISE_DATA[number]}",
         values={"table": number, "datasets": NOISE_DATA[number]},
@@ -21,14 +43,22 @@ PART = Part(
     "Table 2.",
     studies=(
         Study("credal/table_1"),
-        Study("credal/table_2", seconds=20),
-        Study("credal/table_3", seconds=10),
-        Study("credal/table_4", seconds=10),
+        Study("credal/table_2", seconds=20, tolerances=_tolerances(2)),
+        Study("credal/table_3", seconds=10, tolerances=_tolerances(3)),
+        Study("credal/table_4", seconds=10, tolerances=_tolerances(4)),
         _like_table_4(5, seconds=20),
         _like_table_4(6, seconds=70),
         _like_table_4(7, seconds=10),
         _like_table_4(8, seconds=20),
         _like_table_4(9, seconds=20),
-        Study("credal/audit", seconds=20),
+        Study(
+            "credal/audit",
+            seconds=20,
+            tolerances={
+                "audit": (_moving(*_READINGS, *_INFORMATION),),
+                "audit_information": (Tolerance(_INFORMATION, cell=0.1, mean=0.02),),
+                "audit_claims": CLAIMS_ON_MOVING_CELLS,
+            },
+        ),
     ),
 )
