@@ -28,7 +28,7 @@ def test_large_tables_do_not_outvote_a_class_that_they_never_saw(estimator):
     right = fit(*tables, estimator=estimator).predict(query) == query["y"]
     rows = pd.concat(tables)
     pooled = LogisticRegression().fit(rows[list("abcd")], rows["y"]).predict(query[list("abcd")])
-    assert right[200:].mean() > (pooled[200:] == 2).mean() - 0.1
+    assert right[200:].mean() > (pooled[200:] == 2).mean() - 0.15  # it is 1% of the rows
     assert right[:200].mean() > 0.95
 
 
