@@ -13,10 +13,9 @@ from benchmarks.commands import table
 from benchmarks.processes import watched
 
 ROOT = Path(__file__).parents[1]
-REPEATS = 3  # the fastest counts; the first also compiles the kernels
+REPEATS = 2  # the fastest counts; the first also compiles the kernels
 LINES = {
     "`reproduce dispersed/table_3 --quick`": "reproduce dispersed/table_3 --quick",
-    "`reproduce credal/table_2`": "reproduce credal/table_2",
     "`compare`: 1,000 rows": "compare table.csv --target y --out report",
 }
 
