@@ -3,11 +3,10 @@
 from evifuse.credal._appriou import appriou_masses
 from evifuse.credal._clustering import CLUSTERERS, Clustering
 from evifuse.credal._fusion import CredalFusion
-from evifuse.credal._mechanisms import TIE_BREAK, Mechanism2012, Mechanism2017
+from evifuse.credal._mechanisms import Mechanism2012, Mechanism2017
 
 __all__ = [
     "CLUSTERERS",
-    "TIE_BREAK",
     "Clustering",
     "CredalFusion",
     "Mechanism2012",

@@ -1,6 +1,6 @@
 """The default model of one table, and the parts that the fusions share with it."""
 
-from evifuse.local._covariance import GapFiller, whitening
+from evifuse.local._covariance import GapFiller
 from evifuse.local._held_out import held_out_probabilities
 from evifuse.local._ridge import KernelRidge
 from evifuse.local._ridge_bayes import RidgeBayes
@@ -18,5 +18,4 @@ __all__ = [
     "evidence",
     "fit_weights",
     "held_out_probabilities",
-    "whitening",
 ]

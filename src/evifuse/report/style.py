@@ -21,7 +21,6 @@ _COLOURS = {
     "evidence": PINK,
     "default": INDIGO,
     "calibrated": "#8877DD",
-    "fused": INDIGO,
     "pooled extra trees": OLIVE,
     "extra trees": OLIVE,
     "vote of extra trees": TEAL,

@@ -17,11 +17,9 @@ from evifuse.workspace import COMPENDIUM
 _LAST_DIGIT = 2e-9  # the files hold ten digits, and the last may be rounded either way
 
 
-def verify(
-    folder: Path, studies: Sequence[Study], *, exact: bool = False, against: Path = COMPENDIUM
-) -> dict[str, str | None]:
+def verify(folder: Path, studies: Sequence[Study], *, exact: bool = False) -> dict[str, str | None]:
     """For each table of the rerun, what differs, or None."""
-    results, committed = folder / "results", against / "results"
+    results, committed = folder / "results", COMPENDIUM / "results"
     if results.resolve() == committed.resolve():
         raise InputError("that is the committed folder itself; give the --out of a rerun")
     files = _tables(results)

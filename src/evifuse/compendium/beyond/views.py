@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 from matplotlib.figure import Figure
-from scipy import stats
 
+from evifuse.compendium.beyond.benchmark.findings import mean_interval
 from evifuse.compendium.beyond.benchmark.views import CONDITIONS
 from evifuse.report.figures import legend_below, panels
 from evifuse.report.style import colour
@@ -24,10 +24,10 @@ def means(
 
 def with_intervals(tidy: pd.DataFrame, keys: Sequence[str], value: str) -> pd.DataFrame:
     """Means with 95% t-intervals, over rows that are independent."""
-    cells = tidy.groupby(list(keys), sort=False)[value].agg(["mean", "sem", "size"])
-    half = cells["sem"] * stats.t.ppf(0.975, cells["size"] - 1)
-    bounds = {"low": (cells["mean"] - half).clip(lower=0), "high": cells["mean"] + half}
-    return pd.DataFrame({value: cells["mean"], **bounds}).reset_index()
+    cells = tidy.groupby(list(keys), sort=False)[value]
+    rows = [(*key, *mean_interval(values)) for key, values in cells]
+    table = pd.DataFrame(rows, columns=[*keys, value, "low", "high"])
+    return table.assign(low=table["low"].clip(lower=0))
 
 
 def bars(tidy: pd.DataFrame, by: str, value: str, xlabel: str) -> Figure:
