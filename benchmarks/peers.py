@@ -22,7 +22,7 @@ THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "
 def peers_python() -> Path:
     python, ready = ENVIRONMENT / "bin" / "python", ENVIRONMENT / "ready"
     if not ready.exists():
-        venv.create(ENVIRONMENT, with_pip=True)
+        venv.create(ENVIRONMENT, clear=True, with_pip=True)
         requirements = ("-r", Path(__file__).with_suffix(".txt"))
         for packages in (("torch==2.13.0",), requirements, ("--no-deps", *WITHOUT_DEPENDENCIES)):
             subprocess.run([python, "-m", "pip", "install", "-q", *packages], check=True)

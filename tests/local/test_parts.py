@@ -11,6 +11,8 @@ from sklearn.ensemble import ExtraTreesClassifier
 from evifuse.datasets import load_dataset
 from evifuse.local import GapFiller, RidgeBayes, Scaling, Strangeness, fit_weights
 from evifuse.local._densities import ClassDensities
+from evifuse.local._sampling import row_order
+from evifuse.local._tree_kernels import add_votes, grow
 from evifuse.local._trees import Forest
 from evifuse.tabular import Table
 
@@ -114,3 +116,23 @@ def test_rounding_and_order_change_no_probability(rng, name):
 def test_tiny_and_constant_tables(X, y):
     said = RidgeBayes().fit(X, list(y)).predict_proba(X)
     assert_allclose(said.sum(axis=1), 1)
+
+
+def test_the_order_of_rows_is_numpys_lexical_one(rng):
+    points = rng.choice([-2.5, -1e-9, -0.0, 0.0, 3.0, np.nan], (500, 4))
+    assert row_order(points).tolist() == np.lexsort(points.T).tolist()
+
+
+def test_judging_cuts_on_a_sample_keeps_a_weak_signal(rng):
+    X = rng.normal(size=(9000, 6)).astype(np.float32)
+    y = (X[:, 0] > 0) + 2 * (X[:, 1] * X[:, 2] > 0)
+
+    def error(n_judges):
+        votes = np.zeros((1000, 4))
+        for _ in range(20):
+            rows = np.argsort(y[:8000])
+            tree = grow(X.T.copy(), rows, y[rows], 4, 3, n_judges, rng)
+            add_votes(tree, X[8000:], votes)
+        return (votes.argmax(axis=1) != y[8000:]).mean()
+
+    assert error(128) == pytest.approx(error(8000), abs=0.01)

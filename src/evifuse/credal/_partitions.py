@@ -39,6 +39,7 @@ class Partition:
     columns: Indices
     centres: Singles
     counts: Floats
+    checked_clusters: Indices
 
 
 class PartitionEnsemble:
@@ -67,10 +68,10 @@ class PartitionEnsemble:
         finest = min(len(labels) / _LABELS_A_CLUSTER, _MOST_CLUSTERS)
         ceiling = most_clusters or max(2 * len(self.prior), finest)
         self.partitions = [
-            self._partition(self.coordinates.draw(rng), sample, labelled, labels, ceiling, rng)
+            self._partition(sample, labelled, labels, checked, ceiling, rng)
             for _ in range(n_partitions)
         ]
-        self._weigh(np.ascontiguousarray(labelled[:, checked]), labels[checked])
+        self._weigh(np.isnan(labelled[:, checked]), labels[checked])
 
     def evidence(self, table: Table) -> Floats:
         """The partitions' combined evidence, (n, c)."""
@@ -88,31 +89,32 @@ class PartitionEnsemble:
 
     def _partition(
         self,
-        columns: Indices,
         sample: Singles,
         labelled: Singles,
         labels: Labels,
+        checked: Indices,
         ceiling: float,
         rng: np.random.Generator,
     ) -> Partition:
         """The number of clusters is log-uniform; more coordinates need more clusters."""
-        n_classes = len(self.prior)
+        columns, n_classes = self.coordinates.draw(rng), len(self.prior)
         floor = min(max(n_classes, min(2 * len(columns), ceiling / 2)), ceiling)
         size = int(np.exp(rng.uniform(np.log(floor), np.log(ceiling + 1))))
         seeds = sample[columns, rng.permutation(sample.shape[1])[:size, None]]
         centres = np.where(np.isnan(seeds), np.float32(0), seeds)
         refine(sample, columns, centres, _LLOYD_STEPS)
         counts = np.zeros((len(centres) + 1, n_classes))
-        np.add.at(counts, (assign(labelled, columns, centres), labels), 1.0)
+        clusters = assign(labelled, columns, centres)
+        np.add.at(counts, (clusters, labels), 1.0)
         counts[-1] = 0
-        return Partition(columns, centres, counts)
+        return Partition(columns, centres, counts, clusters[checked])
 
-    def _weigh(self, points: Singles, labels: Labels) -> None:
+    def _weigh(self, gaps: Mask, labels: Labels) -> None:
         """Prefer the partitions whose clusters predict a held-out label, by Brier's score."""
-        truth, gaps = np.eye(len(self.prior))[labels], np.isnan(points)
+        truth = np.eye(len(self.prior))[labels]
 
         def others(one: Partition) -> Floats:
-            return (one.counts[assign(points, one.columns, one.centres)] - truth).clip(0)
+            return (one.counts[one.checked_clusters] - truth).clip(0)
 
         def brier(counts: Floats) -> Floats:
             shares = (counts + self.prior) / (counts.sum(axis=1, keepdims=True) + 1)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 from scipy.linalg import cholesky, eigh, solve_triangular
 
-from evifuse.arrays import Floats, Indices
+from evifuse.arrays import Floats
+from evifuse.local._sampling import evenly
 
 _LANDMARKS = 400  # the time grows with their square, and the error hardly falls any more
 _BLOCK = 2000  # rows whose kernel values are held at once
@@ -48,9 +49,3 @@ class KernelRidge:
         np.exp(np.negative(kernel, out=kernel), out=kernel)
         kernel += 1
         return kernel
-
-
-def evenly(n_rows: int, most: int) -> Indices:
-    """All the rows, or as many as ``most`` at even steps."""
-    size = min(n_rows, most)
-    return np.arange(size) * n_rows // size

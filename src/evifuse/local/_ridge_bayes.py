@@ -13,7 +13,8 @@ from sklearn.utils import check_random_state
 from evifuse.arrays import Floats, Indices, Labels
 from evifuse.local._covariance import GapFiller, whitening
 from evifuse.local._densities import ClassDensities
-from evifuse.local._ridge import KernelRidge, evenly
+from evifuse.local._ridge import KernelRidge
+from evifuse.local._sampling import evenly, row_order
 from evifuse.local._scaling import Scaling
 from evifuse.local._trees import Forest
 from evifuse.local._weighing import combined, evidence, fit_weights
@@ -66,7 +67,7 @@ class RidgeBayes(MixedInputMixin, ClassifierMixin, BaseEstimator):
         self.scaling_ = Scaling(table.select(self.by_name_))
         points = self._points(table)
         self.fill_ = (~np.isnan(points)).mean(axis=0)
-        order = np.lexsort((*points.T, labels))
+        order = row_order(np.column_stack([points, labels]))
         sample = _by_class(labels[order], _MOST_ROWS)
         self.checked_ = order[sample]
         self.weights_: dict[str, float] = {}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from evifuse.arrays import Floats
-from evifuse.local._ridge import evenly
+from evifuse.local._sampling import evenly, row_order
 
 _MOST_ROWS = 500  # of the table; the time of a query grows with them
 _NEIGHBOURS = 3  # one is noisy, and many reach out of a small class
@@ -17,9 +17,7 @@ class Strangeness:
     """On standardised points with gaps: 1 for a usual row, and ``highest`` for an odd one."""
 
     def __init__(self, points: Floats) -> None:
-        own = (
-            points[np.lexsort(points.T)[evenly(len(points), _MOST_ROWS)]] if points.size else points
-        )
+        own = points[row_order(points)[evenly(len(points), _MOST_ROWS)]]
         self.rows = np.nan_to_num(own)
         self.usual = self.highest = 1.0
         if len(own) > 1 and points.size:

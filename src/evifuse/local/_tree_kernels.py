@@ -20,12 +20,43 @@ Tree = tuple[NDArray[np.int32], Singles, NDArray[np.int32], Singles]
 _COLUMN, _FIRST, _LAST = 0, 1, 2
 _GAP_SIDE = _LAST
 _LEAF = -1
-_MISSING = 2  # the row of counts after the left side's and the right's
+_CLEAR_GAIN = 12.0  # in rows; about half a χ², so chance gives a few at most
+_ALL = 2  # the row of counts after the left side's and the right's
 
 
 @njit(inline="always")
 def _side(value: Any, threshold: Any, gap_side: int) -> int:
     return gap_side if value != value else int(value > threshold)
+
+
+@njit(inline="always")
+def _count_sides(values: Singles, threshold: Any, counts: NDArray[np.int64]) -> None:
+    """A class's values are adjacent, so its counts are sums that the processor vectorises."""
+    first = 0
+    for label in range(counts.shape[1]):
+        n_left = n_right = np.int32(0)
+        for i in range(counts[_ALL, label]):
+            value = values[np.uintp(first + i)]
+            n_left = np.int32(n_left + (value <= threshold))
+            n_right = np.int32(n_right + (value > threshold))
+        counts[0, label], counts[1, label] = n_left, n_right
+        first += counts[_ALL, label]
+
+
+@njit(inline="always")
+def _partition(
+    column: Singles, threshold: Any, gap_side: int, rows: Indices, labels: Labels, spare: Indices
+) -> int:
+    """Put the left side's rows first, each side still sorted by class; return their number."""
+    n_left = 0
+    for i in range(len(rows)):
+        side = _side(column[rows[i]], threshold, gap_side)
+        rows[n_left] = spare[0, i - n_left] = rows[i]
+        labels[n_left] = spare[1, i - n_left] = labels[i]
+        n_left += 1 - side
+    for i in range(len(rows) - n_left):
+        rows[n_left + i], labels[n_left + i] = spare[0, i], spare[1, i]
+    return n_left
 
 
 @njit(inline="always")
@@ -50,12 +81,16 @@ def _best_split(
     order: Indices,
     values: Singles,
     counts: NDArray[np.int64],
-) -> tuple[int, float, float]:
-    """Of random cuts in random columns, the best: column, threshold and right share.
+) -> tuple[float, tuple[int, float, float]]:
+    """Of random cuts in random columns, the best: its gain, and its column, threshold and
+    right share.
 
     The last three arguments are working space.
     """
     best_gain, best, tried = -1.0, (_LEAF, np.float32(0), 0.0), 0
+    counts[_ALL] = 0
+    for label in labels:
+        counts[_ALL, label] += 1
     for position in range(len(order)):
         other = position + int(rng.random() * (len(order) - position))
         order[position], order[other] = order[other], order[position]
@@ -67,17 +102,14 @@ def _best_split(
             continue
         threshold = np.float32(low + rng.random() * (high - low))
         threshold = threshold if threshold < high else low
-        counts[:] = 0
-        for i in range(len(rows)):
-            side = np.uintp(_side(values[i], threshold, _MISSING))
-            counts[side][np.uintp(labels[i])] += 1
+        _count_sides(values, threshold, counts)
         gain, share = _gain(counts)
         if gain > best_gain:
             best_gain, best = gain, (order[position], threshold, share)
         tried += 1
         if tried == n_candidates:
             break
-    return best  # type: ignore[return-value]
+    return best_gain, best  # type: ignore[return-value]
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -87,18 +119,22 @@ def grow(
     labels: Labels,
     n_classes: int,
     n_candidates: int,
+    n_judges: int,
     rng: np.random.Generator,
 ) -> Tree:
-    """Split until the leaves are pure. ``rows``, and their ``labels``, are reordered.
+    """Split to pure leaves. ``rows`` come sorted by their ``labels``; both are reordered.
 
     Gaps take one side, drawn by the sides' sizes, so a forest averages over what they might be.
+    A large node's cuts are first judged on a sample with ``n_judges`` rows outside its most
+    common class. Only if none gains clearly there are cuts judged on all its rows.
     """
     n = len(rows)
     nodes, thresholds = np.empty((2 * n, 3), np.int32), np.zeros(2 * n, np.float32)
     classes, shares = np.empty(n, np.int32), np.empty(n, np.float32)
     order, values = np.arange(len(columns)), np.empty(n, np.float32)
-    counts = np.zeros((3, n_classes), np.int64)  # left, right and missing
+    counts = np.zeros((3, n_classes), np.int64)  # left, right and all
     nodes[0, _FIRST], nodes[0, _LAST] = 0, n  # until it is visited, a node holds its rows
+    spare = np.empty((2, n), np.intp)
     node, n_nodes, n_shares = 0, 1, 0
     while node < n_nodes:
         first, last = nodes[node, _FIRST], nodes[node, _LAST]
@@ -106,11 +142,19 @@ def grow(
         counts[0] = 0
         for label in own_labels:
             counts[0, label] += 1
-        column, threshold, right_share = _LEAF, 0.0, 0.0
-        if counts[0, own_labels[0]] < len(own_labels):
-            column, threshold, right_share = _best_split(
+        gain, split = 0.0, (_LEAF, 0.0, 0.0)
+        n_others = len(own_labels) - np.max(counts[0])
+        step = n_others // n_judges
+        if step > 1:
+            some_rows, some_labels = own_rows[::step].copy(), own_labels[::step].copy()
+            gain, split = _best_split(
+                columns, some_rows, some_labels, n_candidates, rng, order, values, counts
+            )
+        if n_others and gain < _CLEAR_GAIN:
+            gain, split = _best_split(
                 columns, own_rows, own_labels, n_candidates, rng, order, values, counts
             )
+        column, threshold, right_share = split
         nodes[node, _COLUMN], thresholds[node] = column, threshold
         if column == _LEAF:
             nodes[node, _FIRST] = n_shares
@@ -120,12 +164,8 @@ def grow(
                     n_shares += 1
             nodes[node, _LAST] = n_shares
         else:
-            gap_side, n_left = int(rng.random() < right_share), 0
-            for i in range(len(own_rows)):
-                side = _side(columns[column, own_rows[i]], threshold, gap_side)
-                own_rows[i], own_rows[n_left] = own_rows[n_left], own_rows[i]
-                own_labels[i], own_labels[n_left] = own_labels[n_left], own_labels[i]
-                n_left += 1 - side
+            gap_side = int(rng.random() < right_share)
+            n_left = _partition(columns[column], threshold, gap_side, own_rows, own_labels, spare)
             nodes[node, _FIRST], nodes[node, _GAP_SIDE] = n_nodes, gap_side
             nodes[n_nodes, _FIRST], nodes[n_nodes, _LAST] = first, first + n_left
             nodes[n_nodes + 1, _FIRST], nodes[n_nodes + 1, _LAST] = first + n_left, last

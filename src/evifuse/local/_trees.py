@@ -16,6 +16,7 @@ from evifuse.threads import for_blocks
 _FOLDS = 10  # each tree leaves one out, and so sees nine rows in ten
 _TREES_A_FOLD = 12  # a row's held-out vote; the whole forest is about the usual hundred
 _MOST_ROWS = 25_000  # for one tree, which bounds time and memory; the forest still sees all
+_JUDGES = 128  # rows that show a clear cut in such a table, and so spare a look at the others
 _MANY_CANDIDATES = 32  # a split tries half the columns; beyond this, only the usual root of them
 _FEWEST_CANDIDATES = 3
 _ROWS_A_THREAD = 2000  # fewer are not worth starting threads for
@@ -30,17 +31,21 @@ class Forest:
         self.n_classes, size = labels.max() + 1, points.shape[1]
         columns = np.ascontiguousarray(points.T, dtype=np.float32)
         n_candidates = max(min(size // 2, _MANY_CANDIDATES), int(size**0.5), _FEWEST_CANDIDATES)
+        n_judges = _JUDGES if len(labels) > _MOST_ROWS else _MOST_ROWS
         folds = stratified_folds(labels, _FOLDS, rng)
+        by_class = np.argsort(labels, kind="stable")
         generators = rng.spawn(_FOLDS)
         self.held_out = np.zeros((len(checked), self.n_classes))
         by_fold: list[list[Tree]] = [[] for _ in range(_FOLDS)]
 
         def grow_folds(block: slice) -> None:
             for fold in range(_FOLDS)[block]:
-                seen, own = np.flatnonzero(folds != fold), generators[fold]
+                seen, own = by_class[folds[by_class] != fold], generators[fold]
                 for _ in range(_TREES_A_FOLD):
                     rows = seen[own.random(len(seen)) < _MOST_ROWS / len(seen)]
-                    tree = grow(columns, rows, labels[rows], self.n_classes, n_candidates, own)
+                    tree = grow(
+                        columns, rows, labels[rows], self.n_classes, n_candidates, n_judges, own
+                    )
                     by_fold[fold].append(tree)
                 held = folds[checked] == fold
                 self.held_out[held] = self._votes(by_fold[fold], points[checked[held]])

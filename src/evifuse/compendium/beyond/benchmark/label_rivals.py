@@ -83,8 +83,8 @@ def tuned_svm(problem: Problem) -> Floats:
 def self_trained(problem: Problem) -> Floats:
     trees = ExtraTreesClassifier(random_state=problem.seed)
     model = SelfTrainingClassifier(trees, max_iter=_SELF_TRAINING_ROUNDS)
-    model.fit(np.vstack(problem.points()), _partly_labelled(problem))
-    said = model.predict_proba(problem.points()[1])
+    train, test = problem.points()
+    said = model.fit(np.vstack([train, test]), _partly_labelled(problem)).predict_proba(test)
     return on_all_classes(said, model.classes_, problem.n_classes)
 
 
