@@ -6,8 +6,10 @@ import hashlib
 import os
 import re
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+
+from evifuse.errors import InputError
 
 _PACKAGED = Path(__file__).resolve().parent / "_compendium"
 
@@ -34,15 +36,35 @@ def cache_folder() -> Path:
 
 def write_atomically(path: Path, content: bytes | str) -> None:
     """Replace a file in one step, so that a crash leaves the old content or the new."""
+    content = content.encode() if isinstance(content, str) else content
+    if path.exists() and not path.is_file():  # a device or a pipe must stay; a folder is an error
+        path.write_bytes(content)
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+        partial.write_bytes(content)
         partial.replace(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """No input may be one of these files, or lie in one of these folders."""
+    existing = [output for output in outputs if output.exists()]
+    for path in (path for path in inputs if path.exists()):
+        for place in (path, *path.resolve().parents):
+            for output in filter(place.samefile, existing):
+                raise InputError(
+                    f"writing {output} could overwrite the input {path}; choose another --out"
+                )
+
+
+def outputs_in(folder: Path) -> list[Path]:
+    """What a run may write."""
+    return [folder / name for name in ("notebooks", "results", "figures", "report.html")]
 
 
 def run_folder(notebooks: Sequence[str], parameters: Mapping[str, object]) -> Path:

@@ -7,6 +7,7 @@ from numpy.testing import assert_array_equal
 from evifuse.compendium.credal_2017 import audit, tables
 from evifuse.compendium.credal_2017.printed import PRINTED
 from evifuse.compendium.credal_2017.protocol import Trial
+from evifuse.credal import settled
 
 
 @pytest.mark.parametrize("grid", [tables.CleanGrid, tables.MissingGrid, tables.NoiseGrid])
@@ -40,6 +41,7 @@ def test_the_printed_cells_fall_into_the_known_groups():
     assert cells["differs_by_clusterer"].sum() == 3 * 10
 
 
-def test_a_tie_goes_to_the_classifier_or_else_to_the_first_class():
+def test_a_tie_goes_to_the_classifier_or_else_to_the_class_that_it_gives_most():
     said = np.array([[0.2, 0.4, 0.4 + 1e-15], [0.2, 0.4 + 1e-15, 0.4], [0.2, 0.3, 0.5]])
-    assert tables.decide(said, np.array([0, 2, 1])).tolist() == [1, 2, 2]
+    shares = np.array([0.1, 0.6, 0.3])
+    assert settled(said, np.array([0, 2, 1]), shares).argmax(axis=1).tolist() == [1, 2, 2]

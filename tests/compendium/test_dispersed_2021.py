@@ -2,7 +2,7 @@ from itertools import combinations
 
 import pytest
 
-from evifuse.compendium.dispersed_2021.printed import PRINTED, mended_table_2
+from evifuse.compendium.dispersed_2021.printed import PAPERS_WILCOXON, PRINTED, mended_table_2
 from evifuse.compendium.dispersed_2021.protocol import Cases
 from evifuse.compendium.dispersed_2021.sizes import characteristics
 from evifuse.stats import compare
@@ -20,7 +20,7 @@ def cases(tidy, columns, value):
 
 
 def test_table_2_gives_the_papers_pairs():
-    result = compare(cases(PRINTED.table(2), "hidden_ratio", "e"))
+    result = compare(cases(PRINTED.table(2), "hidden_ratio", "e"), PAPERS_WILCOXON)
     assert result.friedman.statistic == pytest.approx(19.90, abs=0.005)
     assert result.friedman.pvalue == pytest.approx(0.0029, abs=5e-5)
     assert result.significant() == [
@@ -30,14 +30,14 @@ def test_table_2_gives_the_papers_pairs():
 
 
 def test_mending_the_errata_changes_the_pairs():
-    pairs = compare(cases(mended_table_2(), "hidden_ratio", "e")).significant()
+    pairs = compare(cases(mended_table_2(), "hidden_ratio", "e"), PAPERS_WILCOXON).significant()
     assert (4, 5) not in pairs
     assert {(1, 4.75), (1, 5)} <= set(pairs)
 
 
 def test_table_4_gives_the_papers_pairs():
     errors = cases(PRINTED.table(4), "method", "e_one")
-    result = compare(errors)
+    result = compare(errors, PAPERS_WILCOXON)
     assert result.friedman.statistic == pytest.approx(52.86, abs=0.005)
     assert set(combinations(errors, 2)) - set(result.significant()) == {
         *((a, b) for a in ("borda", "vote") for b in ("templates", "evidence")),

@@ -19,9 +19,15 @@ def served(workspace):
     """A folder served on loopback, and a data set `remote` that lives there."""
     folder = workspace / "served"
     folder.mkdir()
-    server = ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)
-    )
+
+    class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            if (folder / "busy").exists():
+                (folder / "busy").unlink()
+                return self.send_error(503)
+            return super().do_GET()
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     url, checksum = (
         f"http://127.0.0.1:{server.server_port}/t.csv",
@@ -45,6 +51,7 @@ def test_a_download_is_checked_and_kept(served, workspace):
         load_dataset("remote")
     assert not [path for path in (workspace / ".cache").rglob("*") if path.is_file()]
     served.write_bytes(CONTENT)
+    served.with_name("busy").touch()
     load_dataset("remote")
     served.unlink()
     assert load_dataset("remote").y.tolist() == ["p", "q"]

@@ -69,3 +69,18 @@ def test_a_frame_with_categories_and_gaps_is_matched_by_name():
     y = X["colour"].eq("red")
     model = NetworkFuser(n_updates=300, random_state=0).fit(X, y)
     assert model.predict(X[["size", "colour"]]).tolist() == y.tolist()
+
+
+def test_the_users_keras_settings_change_nothing_and_stay():
+    from evifuse.fusion._keras import jax, keras
+
+    X, y = np.random.default_rng(0).random((20, 3)), np.arange(20) % 2
+    model = NetworkFuser(n_updates=5, random_state=0)
+    expected = model.fit(X, y).predict_proba(X)
+    jax.clear_caches()
+    keras.config.set_floatx("float16")
+    try:
+        assert (model.fit(X, y).predict_proba(X) == expected).all()
+        assert keras.config.floatx() == "float16"
+    finally:
+        keras.config.set_floatx("float32")

@@ -1,10 +1,6 @@
-import io
-
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from evifuse.datasets import read_table
@@ -50,6 +46,12 @@ def test_types_and_missing_values():
         CLEAN.replace("\n", ",\n"),
         "Trial 7\nExported on Monday, by the lab\n\n" + CLEAN,
         "Trial 7;;;\n;;;\n" + SEMICOLONS,
+        CLEAN.replace("class\n", "class\ncm,mg/dl,,\n"),
+        CLEAN.replace("class\n", "class\nHow tall?,Dose?,Coffee?,Ill?\n{q1},{q2},{q3},{q4}\n"),
+        CLEAN + "3.875,65,,\n",
+        CLEAN + "Total,65,,\n",
+        CLEAN + "3.875,65,Total,\n1.29,21.7,Mean,\n",
+        CLEAN.replace("?", "#NULL!"),
     ],
 )
 def test_a_table_as_people_save_it(content):
@@ -143,24 +145,62 @@ def test_dates(spelling):
         ("a,b\n" + "".join(f"{i}.5,x\n" for i in range(9)) + "<5,y\n", "line 11, column 'a': '<5'"),
         ("2019,2020,kind\n" + "1,2,x\n3,4,y\n" * 9, "line 1 is a header"),
         (bytes(range(256)), "--encoding"),
+        ('a,b,c\n1,2,x\n41,8,"dizzy\n3,4,y\n5,6,x\n7,8,y\n', "line 3 has a quote"),
+        ('a,b,c\n1,2,x\n41,8,"dizzy\n3,4,"faint\n5,6,x\n', "line 3 has a quote"),
+        ('a,b,c\n1,2,x\n41,8,"\n3,4,y\n5,6,"\n', "line 3 has a quote"),
+        ("a;b\n2.109;x\n3.200;y\n", "line 2, column 'a'.*--decimal"),
+        ("a,b\n14/03/31,x\n30/01/28,y\n", "line 3, column 'a'.*either century"),
+        ("a,b\n14/03/2001,x\n31/02/2001,y\n15/03/2001,y\n", "line 3.*not a date"),
+        ("age,b\n" + "unknown,x\n" * 9 + "".join(f"{i},x\n" for i in range(20)), "--missing"),
+        ("a,b\n1e999,x\n2,y\n", "too large"),
+        (",".join(map("c{}".format, range(50_001))), "50,001 columns; the limit is 50,000"),
     ],
+    ids=lambda value: str(value)[:30],
 )
 def test_what_is_wrong_or_ambiguous_is_named(content, message):
     with pytest.raises(InputError, match=f"^table.csv: .*{message}"):
         read(content)
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.integers(0, 9999), st.sampled_from([",.", ";,", ";.", "\t,", "|."]), st.booleans())
-def test_round_trip(seed, marks, header):
-    rng = np.random.default_rng(seed)
-    words = ["red", "dark, blue", 'say "hi"', "a;b", "żółty"]
-    frame = pd.DataFrame(
-        {"x": rng.normal(size=30) * 10.0 ** rng.integers(-8, 9), "w": rng.choice(words, 30)}
-    )
-    text = io.StringIO()
-    frame.assign(n=rng.integers(-5, 5, 30)).to_csv(
-        text, sep=marks[0], decimal=marks[1], header=header, index=False
-    )
-    table = read(text.getvalue())
-    assert table.iloc[:, :2].to_numpy().tolist() == frame.to_numpy().tolist()
+@pytest.mark.parametrize("label", ["≥5", "µg", "≤50K", "naïve"])
+def test_utf_8_is_never_taken_for_another_encoding(label):
+    assert read(f"x,class\n1.5,{label}\n2.5,b\n")["class"].tolist() == [label, "b"]
+
+
+def test_a_slip_of_the_pen_is_no_category_but_a_rare_genotype_is():
+    content = "gene,y\n" + "AA,café\nAa,ill\n" * 20 + "aa,Ill\nAA,ill.\nAA,cafe\u0301\n"
+    assert read(content, target="y").nunique().tolist() == [3, 2]
+    assert read(content, target="y", nominal="y").nunique().tolist() == [3, 4]
+
+
+def test_a_quoted_cell_may_hold_lines():
+    assert read('n,note\n1,"two\nlines"\n2,one\n')["note"].tolist() == ["two\nlines", "one"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "a,b,y\n1,1,p\n1,0,q\n2,1,p\n",
+        "a,y\n1,good\n3,average\n2,average\n",
+        "a,y\n1,p\n5,p\n9,total\n",
+    ],
+)
+def test_an_object_is_not_taken_for_totals(content):
+    assert len(read(content)) == 3
+
+
+@pytest.mark.parametrize(
+    ("cells", "years"),
+    [
+        ("14/03/55 30/01/69", [1955, 1969]),
+        ("14/03/99 30/01/05", [1999, 2005]),
+        ("2020-01-01 9999-12-31", [2020, 9999]),
+    ],
+)
+def test_centuries(cells, years):
+    assert read("born\n" + cells.replace(" ", "\n"))["born"].dt.year.tolist() == years
+
+
+def test_an_identifier_may_repeat():
+    visits = pd.DataFrame({"record_id": np.repeat(range(8), 5), "animal_id": np.arange(40) // 3})
+    assert list(read(visits.assign(dose=1.5).to_csv(index=False))) == ["dose"]

@@ -1,7 +1,11 @@
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import friedmanchisquare
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import friedmanchisquare, rankdata
 
 from evifuse.errors import InputError
 from evifuse.stats import compare, compare_resplits
@@ -31,3 +35,12 @@ def test_equal_methods_are_rarely_called_different():
             errors.append(((X[test] > cut) != y[test, None]).mean(0))
         different += compare_resplits(pd.DataFrame(errors), 0.3).pvalues[0][1] < 0.05
     assert 2 <= different <= 22
+
+
+@given(st.lists(st.integers(-4, 4).filter(bool), min_size=1, max_size=14), st.integers(0, 12))
+def test_wilcoxon_is_a_full_enumeration_however_many_cases_tie(differences, n_zeros):
+    ranks = rankdata(np.abs(differences))
+    sums = np.array(list(product((-1, 1), repeat=len(ranks)))) @ ranks
+    expected = (np.abs(sums) >= abs(np.sign(differences) @ ranks)).mean()
+    errors = pd.DataFrame({"a": differences + [0] * n_zeros, "b": 0})
+    assert compare(errors).wilcoxon["a"]["b"] == pytest.approx(expected)

@@ -117,3 +117,15 @@ def test_an_installed_package_is_keyed_without_its_neighbours(workspace):
         write_atomically(workspace / name, text)
     found = module_files("ours.task", workspace / "ours/task.py")
     assert found == [workspace / "ours/helper.py", workspace / "ours/task.py"]
+
+
+def test_a_users_method_is_keyed_on_what_it_imports_from_evifuse(workspace, monkeypatch):
+    package = workspace / "installed" / "evifuse"
+    package.mkdir(parents=True)
+    monkeypatch.setattr("evifuse.tasks.user_code._PACKAGE", package)
+    (workspace / "mine.py").write_text("from evifuse.ties import top_set")
+    hashes = set()
+    for code in ("one = 1", "one = 2"):
+        (package / "ties.py").write_text(code)
+        hashes.add(load_user_code("mine.py:top_set").source_hash)
+    assert len(hashes) == 2

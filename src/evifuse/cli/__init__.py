@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import sys
 from argparse import ArgumentParser
@@ -21,6 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         module.register(commands)
     options = parser.parse_args(arguments)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    os.environ["KERAS_BACKEND"] = "jax"  # this process is ours, and so are its children
     try:
         options.run(options)
     except TablesDisagreeError as error:
@@ -32,6 +34,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _fail(str(error))
     except OSError as error:
         _fail(f"{error.filename or 'output'}: {error.strerror or error}")
+    except MemoryError:
+        _fail("out of memory; use fewer rows or columns, or fewer workers (--jobs)")
     except KeyboardInterrupt:
         print("interrupted; finished tasks are kept for the next run", file=sys.stderr)
         sys.exit(130)

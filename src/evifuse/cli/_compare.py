@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from evifuse.cli import _options
-from evifuse.cli._console import progress_display, tell
+from evifuse.cli._console import emit, progress_display, tell
 from evifuse.errors import InputError
 
 
@@ -28,13 +28,13 @@ def compare(options: Namespace) -> None:
 
     One file is dispersed as in the 2021 paper; several files are taken as real local tables.
     """
-    from tempfile import TemporaryDirectory
-
     from evifuse.compendium import STUDIES
     from evifuse.compendium.own_data.resplits import ResplitGrid, prepare
+    from evifuse.datasets import input_files
     from evifuse.report.page import as_page
-    from evifuse.running.reproduce import check_writable, move_files, reproduce
-    from evifuse.workspace import write_atomically
+    from evifuse.running.reproduce import reproduce
+    from evifuse.running.staging import staged
+    from evifuse.workspace import outputs_in, refuse_overwriting, write_atomically
 
     given = {
         "files": options.files,
@@ -52,26 +52,15 @@ def compare(options: Namespace) -> None:
         *(f"{data.name}: {'; '.join(data.report())}" for data in sources.datasets),
         *sources.alignment,
     )
-    check_writable(options.out)
-    try:
-        with (
-            TemporaryDirectory(prefix=".partial-", dir=options.out) as folder,
-            progress_display() as observe,
-        ):
-            partial = Path(folder)
-            reproduce(
-                STUDIES,
-                ["your_data"],
-                parameters,
-                out=partial,
-                observe=observe,
-                **_options.workers(options),
-            )
-            write_atomically(
-                partial / "report.html", as_page(partial / "notebooks" / "your_data.ipynb")
-            )
-            move_files(partial, options.out)
-    finally:
-        if not any(options.out.iterdir()):
-            options.out.rmdir()
-    print(options.out / "report.html")
+    refuse_overwriting(outputs_in(options.out), input_files(options.files))
+    with staged(options.out) as folder, progress_display() as observe:
+        reproduce(
+            STUDIES,
+            ["your_data"],
+            parameters,
+            out=folder,
+            observe=observe,
+            **_options.workers(options),
+        )
+        write_atomically(folder / "report.html", as_page(folder / "notebooks" / "your_data.ipynb"))
+    emit(f"{options.out / 'report.html'}\n")

@@ -1,7 +1,8 @@
-"""What the commands tell the user; it goes to standard error, and is never markup."""
+"""What the commands print. All but the result goes to standard error, and is never markup."""
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -16,6 +17,21 @@ _LOG_SECONDS = 20
 
 def tell(*lines: str) -> None:
     sys.stderr.writelines(f"{line}\n" for line in lines)
+
+
+def emit(content: str | bytes) -> None:
+    """Write a result to standard output, whole. An unbuffered stream may take only a part."""
+    rest = memoryview(
+        content.encode(errors="surrogateescape") if isinstance(content, str) else content
+    )
+    try:
+        while rest:
+            rest = rest[sys.stdout.buffer.write(rest) or 0 :]
+        sys.stdout.buffer.flush()
+    except OSError:
+        # Python would try again as it exits, and print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from evifuse.cli._console import tell
+from evifuse.cli._console import emit, tell
 from evifuse.cli._options import add_reading_options, command, reading_options
 
 
@@ -30,12 +30,12 @@ def list_datasets(options: Namespace) -> None:
         try:
             manifest = Manifest.read(path)
         except InputError as error:
-            print(f"{name:<15} unreadable: {error}")
+            emit(f"{name:<15} unreadable: {error}\n")
             continue
         size = sum(column.role == "feature" for column in manifest.columns)
         download = " (downloaded on first use)" if any(f.url for f in manifest.files) else ""
         about = ". ".join(filter(None, (manifest.title, manifest.credit))) or path
-        print(f"{name:<15} {size:>3} attributes  {about}{download}")
+        emit(f"{name:<15} {size:>3} attributes  {about}{download}\n")
 
 
 def add(options: Namespace) -> None:
@@ -50,4 +50,4 @@ def add(options: Namespace) -> None:
         **reading_options(options),
     )
     tell(*data.report())
-    print(f"Added {data.name}. To change how it is read, edit {manifest}")
+    emit(f"Added {data.name}. To change how it is read, edit {manifest}\n")

@@ -58,7 +58,7 @@ def add_accept_option(parser: ArgumentParser) -> None:
         "--accept",
         action="append",
         metavar="COLUMN",
-        help="fuse the tables although they disagree on this column, or on the class column",
+        help="go on although the tables, or the query, disagree on this column",
     )
 
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
 from evifuse.cli import _options
-from evifuse.cli._console import tell
+from evifuse.cli._console import emit, tell
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,7 +37,7 @@ def predict(options: Namespace) -> None:
     if method.needs_linked_rows:
         raise InputError(f"method {options.method!r} needs labelled objects that span the tables")
     datasets = open_sources(options.tables, options.target, reading)
-    query = read_query(options.query, datasets, reading)
+    query = read_query(options.query, datasets, reading, accept=options.accept or ())
     explained = model.fit_tables(*local_tables(datasets), accept=options.accept or ()).explain(
         query.X
     )
@@ -54,4 +53,4 @@ def print_decisions(explained: pd.DataFrame) -> None:
         tell(f"No table has evidence for {silent} of the objects; they get the most common class.")
     table = explained.set_axis(range(1, len(explained) + 1))
     text = table.to_csv(index_label="row", float_format="%.6g", lineterminator="\n")
-    sys.stdout.buffer.write(text.encode())
+    emit(text)

@@ -7,7 +7,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from evifuse.cli._console import agreement
+from evifuse.cli._console import agreement, emit
 from evifuse.cli._options import command
 
 
@@ -29,6 +29,6 @@ def verify(options: Namespace) -> None:
     from evifuse.running.verify import verify
 
     differences = verify(options.folder, STUDIES, exact=options.exact)
-    print(*agreement(differences, "the committed results"), sep="\n")
+    emit("\n".join(agreement(differences, "the committed results")) + "\n")
     if any(differences.values()):
         sys.exit(1)

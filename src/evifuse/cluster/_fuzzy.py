@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import warnings
 from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
+from scipy.spatial.distance import pdist
 from sklearn import config_context
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.cluster import kmeans_plusplus
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_scalar
 
 from evifuse.arrays import Floats, Indices
@@ -17,6 +20,7 @@ from evifuse.tabular import MixedInputMixin, NumericEncoder
 from evifuse.threads import for_blocks
 
 _BLOCKS_A_PART = 1024
+_COINCIDING = 0.01  # of the spread; centres that collapse stop a little short of each other
 
 
 class FuzzyCMeans(MixedInputMixin, ClusterMixin, BaseEstimator):
@@ -95,6 +99,13 @@ class FuzzyCMeans(MixedInputMixin, ClusterMixin, BaseEstimator):
             self.n_iter_, move = self.n_iter_ + 1, np.abs(centres - previous).max()
         self.cluster_centers_, self.objective_ = centres + origin, float(total[:, -1].sum())
         self.labels_ = all_memberships(blocks, centres, 2.0)[: len(points)].argmax(axis=1)
+        if len(centres) > 1 and pdist(centres).min() < _COINCIDING * np.sqrt(norms.mean()):
+            warnings.warn(
+                f"centres coincide, so there are fewer than {len(centres)} clusters. In many "
+                f"dimensions the fuzzifier does that: lower fuzziness={self.fuzziness:g} toward 1",
+                ConvergenceWarning,
+                stacklevel=2,
+            )
         return self
 
     def predict_proba(self, X: Any) -> Floats:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
 
 from evifuse.arrays import Floats
+from evifuse.compiling import kernel
 
 BLOCK = 128
 _VECTORISED_SUMS = {"reassoc", "contract"}
 
 
-@njit(cache=True, error_model="numpy", fastmath=_VECTORISED_SUMS)
+@kernel(error_model="numpy", fastmath=_VECTORISED_SUMS)
 def _memberships(
     block: Floats, centres: Floats, fuzziness: float, squared: Floats, out: Floats
 ) -> None:
@@ -49,7 +49,7 @@ def _memberships(
             out[k, i] /= out[spare, i]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def all_memberships(blocks: Floats, centres: Floats, fuzziness: float) -> Floats:
     size, result = blocks.shape[2], np.empty((len(blocks) * BLOCK, len(centres)))
     squared, shares = np.empty((len(centres), BLOCK)), np.empty((len(centres) + 1, BLOCK))
@@ -61,7 +61,7 @@ def all_memberships(blocks: Floats, centres: Floats, fuzziness: float) -> Floats
     return result
 
 
-@njit(cache=True, nogil=True, fastmath=_VECTORISED_SUMS)
+@kernel(fastmath=_VECTORISED_SUMS)
 def accumulate(blocks: Floats, centres: Floats, fuzziness: float, sums: Floats) -> None:
     """For each centre: the points weighted by membership**m, those weights, and the objective."""
     squared, weights = np.empty((len(centres), BLOCK)), np.empty((len(centres) + 1, BLOCK))

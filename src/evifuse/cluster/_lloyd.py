@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
 
 from evifuse.arrays import Indices, Singles
+from evifuse.compiling import kernel
 
 _BLOCK = 256  # points whose distances stay in the fastest cache
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def assign(points: Singles, columns: Indices, centres: Singles) -> Indices:
     """Each point's nearest centre on ``columns``; -1 if it has none of them.
 
@@ -42,7 +42,7 @@ def assign(points: Singles, columns: Indices, centres: Singles) -> Indices:
     return nearest.astype(np.intp)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def refine(points: Singles, columns: Indices, centres: Singles, n_steps: int) -> None:
     """Move the centres by Lloyd's steps."""
     for _ in range(n_steps):

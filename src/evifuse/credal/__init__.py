@@ -3,7 +3,7 @@
 from evifuse.credal._appriou import appriou_masses
 from evifuse.credal._clustering import CLUSTERERS, Clustering
 from evifuse.credal._fusion import CredalFusion
-from evifuse.credal._mechanisms import Mechanism2012, Mechanism2017
+from evifuse.credal._mechanisms import Mechanism2012, Mechanism2017, settled
 
 __all__ = [
     "CLUSTERERS",
@@ -12,4 +12,5 @@ __all__ = [
     "Mechanism2012",
     "Mechanism2017",
     "appriou_masses",
+    "settled",
 ]

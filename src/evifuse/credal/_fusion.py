@@ -7,9 +7,10 @@ from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_random_state, check_scalar
+from sklearn.utils import check_consistent_length, check_random_state, check_scalar, column_or_1d
 
 from evifuse.arrays import Floats, Labels
 from evifuse.belief import MAX_CLASSES, Mass
@@ -57,6 +58,9 @@ class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
         For the published mechanisms, one a class by default. For "partitions", a ceiling.
     n_partitions : int
         The time grows with them.
+    unlabelled : label, None or "auto"
+        What marks a row of ``X`` without a label, beside a missing one. "auto" is None, but
+        refuses -1 beside two classes or more: scikit-learn marks such rows so.
 
     Attributes
     ----------
@@ -78,6 +82,7 @@ class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
         clusterer: str | None = None,
         n_clusters: int | None = None,
         n_partitions: int = 400,
+        unlabelled: Any = "auto",
         random_state: Any = None,
     ) -> None:
         self.classifier = classifier
@@ -85,6 +90,7 @@ class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
         self.clusterer = clusterer
         self.n_clusters = n_clusters
         self.n_partitions = n_partitions
+        self.unlabelled = unlabelled
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, X_unlabelled: Any = None) -> Self:
@@ -100,17 +106,16 @@ class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
         if self.n_clusters is not None:
             check_scalar(self.n_clusters, "n_clusters", Integral, min_val=1)
         check_scalar(self.n_partitions, "n_partitions", Integral, min_val=1)
-        table = self._fit_table(X)
+        table, y, unlabelled = self._apart(self._fit_table(X), y, X_unlabelled)
         self.classes_, labels = encode_target(y, table)
         if published and len(self.classes_) > MAX_CLASSES:
             raise InputError(f"the published mechanisms take at most {MAX_CLASSES} classes")
-        unlabelled = None if X_unlabelled is None else self._query_table(X_unlabelled)
         seed = check_random_state(self.random_state).randint(2**31)
         classifier = self.classifier
         if classifier is None:
             # The published mechanisms judge it on its own training rows, which trees know by heart.
             classifier = EvidentialKNN() if published else RidgeBayes()
-        self.classifier_ = AnyClassifier(classifier, table, labels, len(self.classes_), seed)
+        self.classifier_ = AnyClassifier(classifier, table, labels, self.classes_, seed)
         self.published_ = None
         if published:
             self._fit_published(table, labels, unlabelled or table, seed)
@@ -137,6 +142,29 @@ class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> NDArray[Any]:
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
+
+    def _apart(self, table: Table, y: Any, X_unlabelled: Any) -> tuple[Table, Any, Table | None]:
+        """The labelled rows, their labels, and all the rows without one."""
+        given = None if X_unlabelled is None else self._query_table(X_unlabelled)
+        if y is None:
+            return table, y, given
+        y = column_or_1d(np.array(y, object) if isinstance(y, list) else np.asarray(y), warn=True)
+        check_consistent_length(table.values, y)
+        absent = pd.isna(y)
+        classes = pd.unique(y[~absent]).tolist()
+        if self.unlabelled != "auto":
+            absent[~absent] = y[~absent] == self.unlabelled
+        elif -1 in classes and len(classes) > 2 and -2 not in classes:
+            raise InputError(
+                "y has -1 beside other classes: pass unlabelled=-1 if that marks the rows "
+                "without a label, or unlabelled=None if it is a class"
+            )
+        if absent.all():
+            raise InputError("y contains NaN or the unlabelled mark only, and no class")
+        if not absent.any():
+            return table, y, given
+        rows = [table.values[absent], *([] if given is None else [given.values])]
+        return table.take(~absent), y[~absent], replace(table, values=np.vstack(rows))
 
     def _fit_partitions(
         self, classifier: Any, table: Table, labels: Labels, unlabelled: Table | None, seed: int

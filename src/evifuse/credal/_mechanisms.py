@@ -8,9 +8,18 @@ from evifuse.arrays import Floats, Labels
 from evifuse.belief import Mass, combine
 from evifuse.cluster import fuzzy_memberships
 from evifuse.credal._clustering import Clustering
+from evifuse.ties import break_ties
 
-TIE_BREAK = 1e-12
-"""Added to the probability of the classifier's label, so that it settles ties."""
+_TIE = 1e-9  # well above the rounding of a transform over all subsets of the classes
+
+
+def settled(probabilities: Floats, labels: Labels, shares: Floats) -> Floats:
+    """Of tied classes the classifier's label leads, and else the one that it gives most often.
+
+    Two classes with the same row in the confusion matrix tie, but for rounding.
+    """
+    tied = probabilities >= probabilities.max(axis=1, keepdims=True) - _TIE
+    return break_ties(probabilities, np.eye(len(shares))[labels] + shares, tied)
 
 
 class _Mechanism:
@@ -25,6 +34,9 @@ class _Mechanism:
         """The fused mass of points that the classifier gave these labels."""
         raise NotImplementedError
 
+    def decide(self, points: Floats, labels: Labels) -> Labels:
+        return self.probabilities(points, labels).argmax(axis=1)
+
     def probabilities(self, points: Floats, labels: Labels) -> Floats:
         """Pignistic probabilities, in blocks. In total conflict, the classifier's label stands."""
         result = np.eye(len(self.supervised))[labels]
@@ -33,8 +45,7 @@ class _Mechanism:
             fused = self.mass(points[start : start + step], labels[start : start + step])
             possible = np.flatnonzero(~fused.total_conflict)
             result[start + possible] = fused[possible].pignistic()
-        result[np.arange(len(labels)), labels] += TIE_BREAK
-        return result
+        return settled(result, labels, self.counts.sum(axis=0) / self.counts.sum())
 
 
 class Mechanism2012(_Mechanism):

@@ -2,9 +2,16 @@
 
 from evifuse.datasets._catalogue import catalogue, fetch, find_manifest, load_dataset, suite
 from evifuse.datasets._dataset import Dataset, draw_split
+from evifuse.datasets._groups import linked_rows, split_groups
 from evifuse.datasets._manifest import Manifest
 from evifuse.datasets._query import read_query
-from evifuse.datasets._sources import add_dataset, local_tables, open_sources, require_classes
+from evifuse.datasets._sources import (
+    add_dataset,
+    input_files,
+    local_tables,
+    open_sources,
+    require_classes,
+)
 from evifuse.reading import Column, read_table
 
 __all__ = [
@@ -16,11 +23,14 @@ __all__ = [
     "draw_split",
     "fetch",
     "find_manifest",
+    "input_files",
+    "linked_rows",
     "load_dataset",
     "local_tables",
     "open_sources",
     "read_query",
     "read_table",
     "require_classes",
+    "split_groups",
     "suite",
 ]

@@ -12,7 +12,7 @@ from evifuse.datasets._dataset import Dataset
 from evifuse.datasets._files import locate
 from evifuse.datasets._manifest import Manifest
 from evifuse.errors import unknown
-from evifuse.reading import naming, read_cells, typed_table
+from evifuse.reading import naming, read_sheet, typed_table
 from evifuse.workspace import COMPENDIUM, workspace
 
 SUITE = COMPENDIUM / "data" / "suite"
@@ -74,6 +74,6 @@ def read_files(name: str | PathLike[str]) -> tuple[Path, Manifest, list[pd.DataF
     for file in manifest.files:
         path = locate(file, source)
         with naming(path):
-            cells = read_cells(path, manifest.layout)
-            frames.append(typed_table(cells, manifest.columns, manifest.missing))
+            sheet = read_sheet(path, manifest.layout)
+            frames.append(typed_table(sheet, manifest.columns, manifest.missing))
     return source, manifest, frames

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from evifuse.arrays import Indices
 from evifuse.datasets._manifest import Manifest, Split
 from evifuse.errors import InputError, listing
-from evifuse.tabular import Table, as_number
+from evifuse.reading import Column
+from evifuse.tabular import Table
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Dataset:
     """Typed attributes ``X`` without identifiers, and classes ``y``.
 
     ``ids`` holds the identifier columns, ``is_test`` a fixed split, and ``sites`` who
-    collected each row. ``header`` names all the columns of the file. ``notes`` say what was
+    collected each row. ``manifest`` says how its files were read, and ``notes`` what was
     inferred or set aside in reading it.
     """
 
@@ -34,14 +35,14 @@ class Dataset:
     splitting: Split = field(default_factory=Split)
     title: str = ""
     credit: str = ""
-    header: tuple[str, ...] = ()
+    manifest: Manifest | None = field(default=None, compare=False)
     notes: tuple[str, ...] = field(default=(), compare=False)
 
     @classmethod
     def assemble(cls, name: str, manifest: Manifest, frames: list[pd.DataFrame]) -> Dataset:
         """Join the typed tables of a manifest's files, and check the class column."""
         frame = pd.concat(frames, ignore_index=True)
-        for column in frames[0].select_dtypes("category"):
+        for column in frames[0].select_dtypes("category") if frames[1:] else ():
             if not isinstance(frame[column].dtype, pd.CategoricalDtype):  # the files' levels differ
                 frame[column] = frame[column].astype("category")
         files = pd.DataFrame([file.model_dump() for file in manifest.files])
@@ -50,12 +51,13 @@ class Dataset:
         )
 
         def with_role(role: str) -> list[str]:
-            return [c.rename or c.name for c in manifest.columns if c.role == role]
+            return [c.label for c in manifest.columns if c.role == role]
 
         if len(with_role("target")) != 1 or not with_role("feature"):
             raise InputError("it needs one class column (role: target) and at least one attribute")
         y = frame[with_role("target")[0]].astype("str")
-        _check_classes(y.dropna())
+        if y.isna().all():
+            raise InputError(f"the class column {y.name!r} is empty")
         whole = cls(
             name,
             frame[with_role("feature")],
@@ -66,10 +68,15 @@ class Dataset:
             manifest.split,
             manifest.title or name,
             manifest.credit,
-            tuple(c.rename or c.name for c in manifest.columns),
+            manifest,
             (f"rows without a class, set aside: {y.isna().sum()}",) if y.isna().any() else (),
         )
         return whole.take(np.flatnonzero(y.notna()))
+
+    @property
+    def columns(self) -> list[Column]:
+        """All the columns of its files."""
+        return self.manifest.columns if self.manifest else []
 
     @cached_property
     def table(self) -> Table:
@@ -131,17 +138,3 @@ def draw_split(strata: Indices, n_first: int, rng: np.random.Generator) -> tuple
         position[members] = np.where(place == 0, -1, (place + 0.5) / len(members))
     order = np.lexsort((rng.random(len(strata)), position))
     return np.sort(order[:n_first]), np.sort(order[n_first:])
-
-
-def _check_classes(y: pd.Series) -> None:
-    classes = y.unique()
-    if not len(classes):
-        raise InputError(f"the class column {y.name!r} is empty")
-    numbers = [as_number(label) for label in classes[:1000]]
-    fractional = None not in numbers and any(number % 1 for number in numbers if number)
-    crowded = len(classes) > max(len(y) / 2, 10) or (None not in numbers and len(classes) > 50)
-    if crowded or (fractional and len(classes) > min(10, len(y) / 2)):
-        raise InputError(
-            f"the class column {y.name!r} looks continuous, with {len(classes)} values in "
-            f"{len(y)} rows ({listing(classes, 3)}); choose another column, or bin this one"
-        )

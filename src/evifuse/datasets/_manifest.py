@@ -15,7 +15,7 @@ from evifuse.reading import MISSING, Column, Layout, Section
 class File(Section):
     """One file, by its path from the manifest."""
 
-    path: str
+    path: str = Field(pattern=r"^[^\x00]+$")
     sha256: str | None = None
     url: str | None = None
     part: Literal["train", "test"] | None = None
@@ -49,7 +49,7 @@ class Manifest(Section):
             if isinstance(fields, dict) and fields.pop("version", "1") != "1":
                 raise InputError(f"{path}: this manifest needs a newer evifuse")
             return cls.model_validate(fields)
-        except yaml.YAMLError as error:
+        except (yaml.YAMLError, RecursionError) as error:
             raise InputError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
         except ValidationError as error:
             raise InputError(f"{path}: {explain(error)}") from None

@@ -1,9 +1,9 @@
-"""Read the objects to classify, with the types that the tables give their columns."""
+"""Read the objects to classify as their tables were read."""
 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,42 +12,67 @@ import pandas as pd
 
 from evifuse.datasets._catalogue import read_files
 from evifuse.datasets._dataset import Dataset
+from evifuse.datasets._familiar import check_familiar
 from evifuse.datasets._sources import is_plain_file
 from evifuse.errors import InputError, listing
 from evifuse.reading import (
-    MISSING,
     Cells,
     Column,
     Layout,
-    find_decimal,
+    Sheet,
+    find_date_format,
+    identifies,
     infer_column,
     naming,
-    present,
-    read_cells,
+    read_sheet,
     typed,
 )
-from evifuse.tabular import fold, matcher
+from evifuse.tabular import fold, matcher, normalised
 
 
 @dataclass(frozen=True)
 class Query:
-    """The columns that some table has, the names of the others, and the file's text."""
+    """``X`` has the columns that some table has; ``missing`` are the file's own codes."""
 
     X: pd.DataFrame
-    unused: list[str]
-    content: pd.DataFrame
-    decimal: Any = None
+    sheet: Sheet
+    missing: list[str]
+
+    @property
+    def unused(self) -> list[str]:
+        return [name for name in self.sheet.names if name not in self.X]
+
+    def text(self, name: str) -> Any:
+        """A column as categories, spelled as in the file."""
+        cells = self.sheet.cells(self.sheet.names.index(name), self.missing)
+        return typed(cells, Column(name=name, type="nominal"))
+
+    def identifiers(self, known: Collection[str] = ()) -> pd.DataFrame:
+        """Of the unused columns, those with the ``known`` names and those that look like it."""
+        names, found = set(map(fold, known)), {}
+        for position, name in enumerate(self.sheet.names):
+            if name not in self.X:
+                cells = self.sheet.cells(position, self.missing)
+                kind = "nominal" if cells.plain_numbers is None else "numeric"
+                if fold(name) in names or identifies(cells, Column(name=name, type=kind)):
+                    found[name] = self.text(name)
+        return pd.DataFrame(found, self.X.index)
 
     def fingerprint(self) -> str:
-        """A hash that survives another separator, encoding, column order or letter case."""
+        """A hash that survives another separator, encoding, column order or letter case.
+
+        It is of the file alone, as each table's owner must find the same.
+        """
         columns = []
-        for name, cells in self.content.items():
+        for position, name in enumerate(self.sheet.names):
+            cells = self.sheet.cells(position, self.missing)
             try:
-                values = typed(cells, infer_column(cells.dropna()), self.decimal)
+                values = typed(cells, self.sheet.declared.get(name) or infer_column(cells))
             except InputError:  # a column that no table may need is hashed as it is spelled
-                values = cells
-            spelled = values.astype("str").map(fold, na_action="ignore").fillna("")
-            columns.append((fold(name), spelled.tolist()))
+                values = self.text(name)
+            codes, distinct = pd.factorize(values)
+            spellings = [*map(normalised, pd.Series(distinct).astype("str")), ""]
+            columns.append((normalised(name), [spellings[code] for code in codes]))
         return hashlib.sha256(repr(sorted(columns)).encode()).hexdigest()
 
 
@@ -56,49 +81,111 @@ def read_query(
     tables: Sequence[Dataset],
     options: Mapping[str, Any],
     *,
+    accept: Collection[str] = (),
     may_share_nothing: bool = False,
 ) -> Query:
-    """No row is dropped for lack of a class, and no column as an identifier."""
-    if is_plain_file(source):
-        layout = {name: value for name, value in options.items() if name in Layout.model_fields}
-        expected = [name for data in tables for name in data.header]
-        with naming(Path(source)):
-            cells = read_cells(Path(source), Layout(**layout), expected)
-            if cells.layout.header is False:
-                cells.text.columns = _borrowed_header(cells, tables)
-        codes = [*MISSING, *options.get("missing", ())]
-        content = cells.text.apply(present, missing=codes)
-        decimal = cells.layout.decimal or find_decimal(cells.text)
-    else:
-        content, decimal = pd.concat(read_files(source)[2], ignore_index=True).astype("str"), "."
-    find = matcher(list(content))
-    kinds: dict[int, str] = {}
+    """No row is dropped for lack of a class, and no column as an identifier.
+
+    A column whose values the tables do not know is refused, unless ``accept`` names it.
+    """
+    sheet = _sheet(source, tables, options)
+    missing = [*sheet.gaps, *map(str, options.get("missing", ()))]
+    find, accepted = matcher(sheet.names), set(map(fold, accept))
+    holders: dict[int, list[tuple[Dataset, Column]]] = {}
     for data in tables:
-        for name, dtype in data.X.dtypes.items():
-            if (position := find(name)) is not None and kinds.get(position) != "O":
-                kinds[position] = dtype.kind
+        for column in data.columns:
+            if column.role == "feature" and (position := find(column.label)) is not None:
+                holders.setdefault(position, []).append((data, column))
     with naming(Path(source)):
-        if not (kinds or may_share_nothing):
+        if not (holders or may_share_nothing):
             raise InputError(
-                f"it shares no column with the tables: it has {listing(content)}, "
+                f"it shares no column with the tables: it has {listing(sheet.names)}, "
                 f"and they have {listing(dict.fromkeys(n for data in tables for n in data.X))}"
             )
-        X = {}
-        for position, kind in kinds.items():
-            text = content.iloc[:, position]
-            column = Column(name=str(text.name), type="nominal" if kind == "O" else "numeric")
-            if kind == "M":
-                column = infer_column(text.dropna(), options.get("date_format"))
-            X[text.name] = typed(text, column, decimal)
-    unused = [name for name in content if name not in X]
-    return Query(pd.DataFrame(X, content.index).reset_index(drop=True), unused, content, decimal)
+        decimal, X, theirs = _decimal(sheet, tables), {}, {}
+        for position, own in holders.items():
+            cells = sheet.cells(position, [*missing, *_codes(own, missing)], decimal)
+            is_accepted = fold(cells.name) in accepted
+            X[cells.name] = _typed(cells, own, sheet, options.get("date_format"), is_accepted)
+            if not is_accepted:
+                theirs[cells.name] = [data.X[column.label].array for data, column in own]
+    for name, columns in theirs.items():
+        check_familiar(name, X[name], columns, len(theirs))
+    return Query(pd.DataFrame(X, range(len(sheet))), sheet, missing)
 
 
-def _borrowed_header(cells: Cells, tables: Sequence[Dataset]) -> list[str]:
+def _sheet(source: str, tables: Sequence[Dataset], options: Mapping[str, Any]) -> Sheet:
+    if not is_plain_file(source):
+        return Sheet.of(pd.concat(read_files(source)[2], ignore_index=True))
+    layout = {name: value for name, value in options.items() if name in Layout.model_fields}
+    expected = [column.label for data in tables for column in data.columns]
+    with naming(Path(source)):
+        sheet = read_sheet(Path(source), Layout(**layout), expected)
+        if sheet.layout.header is False:
+            return sheet.renamed(_borrowed_header(len(sheet.columns), tables))
+    return sheet
+
+
+def _borrowed_header(width: int, tables: Sequence[Dataset]) -> list[str]:
     """Without a header, the query has the tables' columns, with or without the class."""
-    header, width = list(tables[0].header), cells.text.shape[1]
-    if all(list(data.header) == header for data in tables):
+    header, *others = ([column.label for column in data.columns] for data in tables)
+    if tables and all(other == header for other in others):
         for names in (header, [name for name in header if name != tables[0].y.name]):
             if len(names) == width:
                 return names
     raise InputError(f"it has no header, and its {width} columns are not those of the tables")
+
+
+def _decimal(sheet: Sheet, tables: Sequence[Dataset]) -> Any:
+    """The mark of the tables that are separated like the query, or else of all; if they agree."""
+    layouts = [data.manifest.layout for data in tables if data.manifest]
+    alike = [layout for layout in layouts if layout.separator == sheet.layout.separator]
+    marks = {layout.decimal for layout in alike or layouts} - {None}
+    # Commas that separate the cells are hardly decimal marks too.
+    if not alike and sheet.layout.separator == "," and len(sheet.columns) > 1:
+        marks -= {","}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def _codes(holders: list[tuple[Dataset, Column]], known: list[str]) -> list[str]:
+    """The tables' further missing codes for a column, unless one of them has that as a value."""
+    codes = {
+        code
+        for data, column in holders
+        for code in (*column.missing, *(data.manifest.missing if data.manifest else ()))
+    }.difference(known)
+    return _no_values(sorted(codes), holders)
+
+
+def _no_values(labels: list[str], holders: list[tuple[Dataset, Column]]) -> list[str]:
+    """The labels that no table holds in this column."""
+    for data, column in holders if labels else ():
+        values = set(map(fold, data.X[column.label].dropna().unique()))
+        labels = [label for label in labels if fold(label) not in values]
+    return labels
+
+
+def _typed(
+    cells: Cells,
+    holders: list[tuple[Dataset, Column]],
+    sheet: Sheet,
+    date_format: str | None,
+    is_accepted: bool,
+) -> Any:
+    columns = [
+        column for data, column in holders if not pd.isna(data.X[column.label].to_numpy()).all()
+    ]
+    kinds = {column.type for column in columns}
+    if kinds == {"date"}:
+        declared = sheet.declared.get(cells.name)
+        given = date_format or (declared and declared.date_format)
+        theirs = sorted({column.date_format for column in columns if column.date_format})
+        spelling = find_date_format(cells, [given] if given else theirs)
+        return typed(cells, Column(name=cells.name, type="date", date_format=spelling))
+    if kinds == {"numeric"}:
+        if not is_accepted and infer_column(cells).type == "date":
+            raise cells.error(0, "is a date, but the tables hold numbers; save theirs as dates")
+        return cells.numbers(lenient=is_accepted)
+    recode = {old: new for column in columns for old, new in column.recode.items()}
+    recode = {old: recode[old] for old in _no_values(list(recode), holders)}
+    return typed(cells, Column(name=cells.name, type="nominal", recode=recode))

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from evifuse.datasets._catalogue import SUITE, added_folder, catalogue, load_dataset
+from evifuse.datasets._catalogue import SUITE, added_folder, catalogue, find_manifest, load_dataset
 from evifuse.datasets._dataset import Dataset
-from evifuse.datasets._files import checksum
+from evifuse.datasets._files import checksum, places
 from evifuse.datasets._manifest import File, Manifest
 from evifuse.errors import InputError, listing, unknown
+from evifuse.limits import check_limit
 from evifuse.reading import Inspection, Layout, inspect_file, naming
-from evifuse.tabular import fold
+from evifuse.tabular import as_number, fold
 from evifuse.workspace import write_atomically
+
+_FEW_CLASSES, _MANY_CLASSES = 10, 50
+_ROWS_A_CODE = 4  # many whole numbers with fewer rows each are a measurement, not codes
 
 
 def is_plain_file(source: str) -> bool:
@@ -29,10 +33,26 @@ def is_plain_file(source: str) -> bool:
     return False
 
 
+def input_files(sources: Iterable[str]) -> list[Path]:
+    """The files behind these sources, which no output may replace."""
+    files = []
+    for source in sources:
+        if is_plain_file(source):
+            files.append(Path(source))
+        else:
+            manifest = find_manifest(source)
+            files += [
+                manifest,
+                *(f for file in Manifest.read(manifest).files for f in places(file, manifest)),
+            ]
+    return files
+
+
 def open_sources(
     sources: Sequence[str], target: str | None, options: Mapping[str, Any]
 ) -> list[Dataset]:
     """Load each source. The reading options apply to the plain files that have the column."""
+    check_limit("tables", len(sources))
     files = list(filter(is_plain_file, sources))
     if files and target is None:
         raise InputError(f"{files[0]}: name its class column with --target")
@@ -50,7 +70,9 @@ def open_sources(
     widths = {len(one.columns) for one in found.values() if one.layout.header is False}
     if len(widths) > 1:
         raise InputError("tables without a header are aligned by position, but their widths differ")
-    loaded = [_assemble(Path(s), found[s]) if s in found else load_dataset(s) for s in sources]
+    loaded = [
+        _assemble(Path(s), found[s], options) if s in found else load_dataset(s) for s in sources
+    ]
     if len({data.name for data in loaded}) < len(loaded):
         loaded = [replace(data, name=source) for data, source in zip(loaded, sources, strict=True)]
     for data in loaded:
@@ -87,7 +109,7 @@ def add_dataset(
             way = "another --name, or pass --replace" if existing == path else "another --name"
             raise InputError(f"there is already a data set {known!r}; choose {way}")
     found = inspect_file(file, target=target, **options)
-    data = _assemble(file, found, name)
+    data = _assemble(file, found, options, name)
     require_classes(data)
     # Named by content, so that a manifest never points at a file that it does not describe.
     digest = checksum(file)
@@ -108,12 +130,32 @@ def _manifest(file: File, found: Inspection) -> Manifest:
     return Manifest(files=[file], layout=found.layout, missing=found.missing, columns=found.columns)
 
 
-def _assemble(path: Path, found: Inspection, name: str | None = None) -> Dataset:
+def _assemble(
+    path: Path, found: Inspection, options: Mapping[str, Any], name: str | None = None
+) -> Dataset:
     with naming(path):
         data = Dataset.assemble(
             name or path.stem, _manifest(File(path=path.name), found), [found.frame]
         )
+        if fold(data.y.name) not in map(fold, options.get("nominal", ())):
+            _refuse_measurements(data.y)
+        check_limit("classes", len(data.classes))
     return replace(data, notes=(*found.notes, *data.notes))
+
+
+def _refuse_measurements(y: pd.Series) -> None:
+    classes = y.unique()
+    numbers = [as_number(label) for label in classes[:1000]]
+    fractional = None not in numbers and any(number % 1 for number in numbers if number)
+    crowded = len(classes) > max(len(y) / 2, _FEW_CLASSES) or (
+        None not in numbers and len(classes) > max(len(y) / _ROWS_A_CODE, _MANY_CLASSES)
+    )
+    if crowded or (fractional and len(classes) > min(_FEW_CLASSES, len(y) / 2)):
+        raise InputError(
+            f"the class column {y.name!r} looks continuous, with {len(classes)} values in "
+            f"{len(y)} rows ({listing(classes, 3)}); choose another column, bin this one, "
+            "or name it in --nominal"
+        )
 
 
 _EDITING = """\

@@ -35,7 +35,7 @@ def check_agreement(federation: Federation, target: object, accept: Collection[o
 
 def _apart(items: Sequence[Any], linked: Callable[[Any, Any], bool]) -> tuple[int, int] | None:
     """Two items that no chain of links connects."""
-    if len(items) < 2:
+    if all(linked(items[0], other) for other in items[1:]):
         return None
     _, group = connected_components(np.array([[linked(a, b) for b in items] for a in items]))
     return (0, int(group.argmax())) if group.any() else None
@@ -49,7 +49,7 @@ def _overlap(a: ColumnSummary, b: ColumnSummary) -> bool:
         other_unit = min(a.n_present, b.n_present) > 1 and 0 < 5 * low[1] < high[0]
         return high[0] <= low[1] or (chance > 0.002 and not other_unit)
     if span := a.span or b.span:  # codes that one table calls categories and the other numbers
-        codes = [as_number(level) for level in a.levels or b.levels]
+        codes = [as_number(fold(level)) for level in a.levels or b.levels]
         return all(code is not None and code % 1 == 0 for code in codes) and any(
             code is not None and span[0] <= code <= span[1] for code in codes
         )

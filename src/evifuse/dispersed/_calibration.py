@@ -37,7 +37,7 @@ class Calibration:
         self.weights = fit_weights(sources, labels[rows], prior, start, firmness=_FIRMNESS)
 
     def correct(self, query: Table, probabilities: Floats) -> Floats:
-        table = query.conform(self.schema, lenient=True)
+        table = query.conform(self.schema, lenient=set(self.schema.names))
         said = self.model.predict_proba(_joined(table, probabilities))
         return combined(self._sources(probabilities, said), self.weights, self.prior)
 

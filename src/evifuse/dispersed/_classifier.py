@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
-from sklearn.utils import check_random_state
+from sklearn.utils import check_random_state, check_scalar
 
 from evifuse.arrays import Floats, Indices, Mask
 from evifuse.dispersed._agreement import check_agreement
@@ -19,17 +20,19 @@ from evifuse.dispersed._calibration import Calibration
 from evifuse.dispersed._decision import Decision
 from evifuse.dispersed._dispersal import disperse
 from evifuse.dispersed._federation import Federation
-from evifuse.dispersed._local import knowing_lookalikes, labelled
+from evifuse.dispersed._local import knowing_lookalikes, labelled, named_frames
 from evifuse.dispersed._site import Site
 from evifuse.dispersed._summary import Evidence
 from evifuse.errors import InputError, listing, unknown
 from evifuse.fusion import FUSERS, TEMPLATE_RULES, TrainedRule, learner_for
+from evifuse.limits import check_limit
 from evifuse.local import RidgeBayes
 from evifuse.tabular import (
     Attribute,
     MixedInputMixin,
     Table,
     encode_target,
+    fold,
     held_out_scores,
     matcher,
 )
@@ -96,6 +99,7 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         self.seed_ = check_random_state(self.random_state).randint(2**31)
         rng = np.random.default_rng(self.seed_)
         if columns is None:
+            check_limit("tables", check_scalar(self.n_tables, "n_tables", Integral, min_val=1))
             columns = disperse(self.n_features_in_, self.n_tables, rng, self.table_size)
         parts = [table.select(own) for own in columns]
         parts = [part for part in parts if not np.isnan(part.values).all()] or parts
@@ -103,13 +107,15 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         self.classes_ = classes
         if (learner := learner_for(self.fuser)) is not None:
             local = self._local_model()
-            held_out = [held_out_scores(local, t, labels, len(classes), self.seed_) for t in parts]
-            self.rule_ = TrainedRule(learner, np.stack(held_out, axis=1), labels, self.seed_)
+            held_out = [held_out_scores(local, t, labels, classes, self.seed_) for t in parts]
+            self.rule_ = TrainedRule(
+                learner, np.stack(held_out, axis=1), labels, self.seed_, classes
+            )
         return self
 
     def fit_tables(
         self,
-        tables: Sequence[pd.DataFrame] | Mapping[str, pd.DataFrame],
+        tables: Sequence[Any] | Mapping[str, Any],
         target: Hashable,
         *,
         accept: Collection[Hashable] | bool = (),
@@ -121,18 +127,16 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         column has another type or disjoint values, are refused, unless ``accept`` names that
         column (``target`` for the classes) or is True.
         """
-        if not isinstance(tables, Mapping):
-            tables = {f"table_{i}": table for i, table in enumerate(tables, start=1)}
-        if not tables or not all(isinstance(table, pd.DataFrame) for table in tables.values()):
-            raise InputError("fit_tables takes a list or a mapping of DataFrames")
+        frames = named_frames(tables)
         self.seed_ = check_random_state(self.random_state).randint(2**31)
         accepted = [accept] if isinstance(accept, str) else accept
-        parts = {name: labelled(name, table, target) for name, table in tables.items()}
+        parts = {name: labelled(name, table, target) for name, table in frames.items()}
         self._fit_sites(
             knowing_lookalikes(parts), None if accepted is True else (target, accepted or ())
         )
+        keys = None if accepted is True else set(map(fold, accepted or ()))
         for site in self.sites_:
-            site.lenient = bool(accepted)
+            site.lenient = {n for n in site.schema.names if keys is None or fold(n) in keys}
         names = self.federation_.columns
         self._fit_table(Table(tuple(map(Attribute, names)), np.empty((0, len(names)))))
         self.classes_ = self.federation_.classes
@@ -148,7 +152,8 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         query, labels = self._known(self._query(X), y)
         self.calibration_ = None
         if (learner := learner_for(self.fuser)) is not None:
-            self.rule_ = TrainedRule(learner, self.decision_profiles(query), labels, self.seed_)
+            profiles = self.decision_profiles(query)
+            self.rule_ = TrainedRule(learner, profiles, labels, self.seed_, self.classes_)
         else:
             located = query.locate(replace(self.schema_, named=True))
             fitted = query.select([position for position in located if position is not None])

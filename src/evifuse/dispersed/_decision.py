@@ -15,7 +15,7 @@ from evifuse.dispersed._federation import Federation
 from evifuse.dispersed._product import product_rule
 from evifuse.dispersed._summary import Evidence
 from evifuse.fusion import fuse
-from evifuse.ties import top_set
+from evifuse.ties import break_ties, top_set
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,7 @@ class Decision:
         shares = np.nan_to_num(self.supports - np.fmin(lowest, 0)[:, None], neginf=0)
         prior, sets = self.federation.prior, self.sets()
         top = shares.max(axis=1, keepdims=True)
-        # Tied classes differ by a hair, so that the arg max is the more common one.
-        shares = np.where(top > 0, np.where(sets, top * (1 + 1e-12 * prior), shares), sets * prior)
+        shares = np.where(top > 0, break_ties(shares, prior, sets), sets * prior)
         return shares / shares.sum(axis=1, keepdims=True)
 
     def to_frame(self) -> pd.DataFrame:

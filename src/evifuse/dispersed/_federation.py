@@ -10,6 +10,7 @@ import pandas as pd
 from evifuse.arrays import Floats
 from evifuse.dispersed._summary import ColumnSummary, Evidence, TableSummary
 from evifuse.errors import InputError, listing
+from evifuse.limits import check_limit
 from evifuse.tabular import unify
 
 
@@ -23,6 +24,8 @@ class Federation:
         distinct = list(dict.fromkeys(label for labels in spelled for label in labels))
         if len(distinct) < 2:
             raise InputError(f"there is one class only, {distinct[0]!r}; fusion needs two or more")
+        check_limit("classes", len(distinct))
+        check_limit("tables", len(summaries))
         self.classes = pd.factorize(pd.Series(distinct).to_numpy(), sort=True)[1]
         position = {label: j for j, label in enumerate(self.classes.tolist())}
         self.class_positions = [[position[label] for label in labels] for labels in spelled]

@@ -3,15 +3,30 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from evifuse.errors import InputError, unknown
-from evifuse.tabular import Attribute, Table, fold, matcher
+from evifuse.limits import check_limit
+from evifuse.tabular import Attribute, Table, as_frame, fold, matcher
 
 Parts = dict[str, tuple[Table, pd.Series]]
+
+
+def named_frames(tables: Any) -> dict[str, pd.DataFrame]:
+    """A list or a mapping of any data frames, as a mapping of pandas'."""
+    if as_frame(tables) is not None:
+        raise InputError("fit_tables takes a list or a mapping of DataFrames")
+    if not isinstance(tables, Mapping):
+        tables = {f"table_{i}": table for i, table in enumerate(tables, start=1)}
+    check_limit("tables", len(tables))
+    frames = {name: as_frame(table) for name, table in tables.items()}
+    if not frames or any(frame is None for frame in frames.values()):
+        raise InputError("fit_tables takes a list or a mapping of DataFrames")
+    return frames
 
 
 def labelled(name: str, frame: pd.DataFrame, target: Hashable) -> tuple[Table, pd.Series]:

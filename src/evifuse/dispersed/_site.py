@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Hashable
 from typing import Any
 
 import numpy as np
@@ -49,12 +50,12 @@ class Site:
         if not self.filled:
             raise InputError(f"table {name!r} has no attribute with a value")
         self.schema = table.schema
-        self.lenient = False  # whether text in a numeric column is missing, not an error
+        self.lenient: Collection[Hashable] = ()  # where text among numbers counts as missing
         self.used_codes = {
             j: np.unique(table.values[:, j]) for j in np.flatnonzero(table.is_nominal).tolist()
         }
         own = table.select(self.filled)
-        self.model = AnyClassifier(estimator, own, labels, len(classes), seed)
+        self.model = AnyClassifier(estimator, own, labels, classes, seed)
         self.summary = summarise(name, table, classes, labels)
         self.summary.probabilistic = not hasattr(estimator, "class_scores")
         self.prior = np.bincount(labels) / len(labels)

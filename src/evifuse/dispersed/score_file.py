@@ -8,17 +8,17 @@ from __future__ import annotations
 
 import io
 import json
-import zipfile
-import zlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel
+from pydantic import BaseModel, PositiveInt
 
 from evifuse.dispersed._agreement import check_agreement
+from evifuse.dispersed._archive import read_arrays
 from evifuse.dispersed._decision import Decision
 from evifuse.dispersed._federation import Federation
 from evifuse.dispersed._local import labelled
@@ -33,7 +33,7 @@ VERSION = 2
 
 class _Header(BaseModel):
     format: Literal["evifuse scores"] = "evifuse scores"
-    version: int = VERSION
+    version: PositiveInt = VERSION
     query: str
     target: str
     table: TableSummary
@@ -63,21 +63,25 @@ class Scores:
         return content.getvalue()
 
     @classmethod
-    def from_bytes(cls, content: bytes) -> Scores:
-        try:
-            archive = np.load(io.BytesIO(content), allow_pickle=False)
-            raw = json.loads(archive["header"].tobytes())
-            if (version := raw["version"]) in (1, VERSION):
-                header = _Header.model_validate(raw)
-                scores = archive["scores"]
+    def read(cls, path: Path) -> Scores:
+        with path.open("rb") as stream:
+            try:
+                arrays = read_arrays(stream)
+                raw = json.loads(arrays["header"].tobytes())
+                if (version := int(raw["version"])) > VERSION:
+                    raise InputError(
+                        f"its format is version {version}; this evifuse reads up to {VERSION}"
+                    )
+                header, scores = _Header.model_validate(raw), arrays["scores"]
                 # Version 1 does not say how strange a query is, so each counts as usual.
-                strangeness = np.ones(len(scores)) if version == 1 else archive["strangeness"]
-                evidence = Evidence(scores, strangeness, archive["present"], archive["asked"])
-                _check_shapes(header.table, evidence)
-                return cls(header.query, header.target, header.table, evidence)
-        except (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
-            raise InputError("not a score file, or a damaged one") from None
-        raise InputError(f"its format is version {version}; this evifuse reads up to {VERSION}")
+                strangeness = np.ones(len(scores)) if version == 1 else arrays["strangeness"]
+                evidence = Evidence(scores, strangeness, arrays["present"], arrays["asked"])
+                _check(header.table, evidence)
+            except (InputError, MemoryError):
+                raise
+            except Exception:  # zipfile and NumPy have a dozen kinds for a flipped bit
+                raise InputError("not a score file, or a damaged one") from None
+        return cls(header.query, header.target, header.table, evidence)
 
 
 def fuse_scores(
@@ -89,6 +93,11 @@ def fuse_scores(
         if other.query != first.query:
             raise InputError(
                 f"{first.summary.name!r} and {other.summary.name!r} scored different queries"
+            )
+        if len(other.evidence.scores) != len(first.evidence.scores):
+            raise InputError(
+                f"{first.summary.name!r} and {other.summary.name!r} have other numbers of rows "
+                "for the same queries, so one file is damaged"
             )
         if other.summary.name in (earlier.summary.name for earlier in scores[:position]):
             raise InputError(
@@ -102,8 +111,19 @@ def fuse_scores(
     return decision.to_frame(), federation.alignment()
 
 
-def _check_shapes(summary: TableSummary, evidence: Evidence) -> None:
+def _check(summary: TableSummary, evidence: Evidence) -> None:
     n, p, c = len(evidence.scores), len(summary.columns), len(summary.classes)
-    shapes = [np.shape(array) for array in vars(evidence).values()]
-    if shapes != [(n, c), (n,), (n, p), (p,)] or len(summary.class_counts) != c:
+    arrays = [(array.shape, array.dtype.kind) for array in vars(evidence).values()]
+    if arrays != [((n, c), "f"), ((n,), "f"), ((n, p), "b"), ((p,), "b")] or not n:
         raise ValueError("the arrays do not fit the header")
+    scores = evidence.scores[~np.isnan(evidence.scores).all(axis=1)]
+    sound = (
+        len(summary.class_counts) == c == len(set(map(str, summary.classes))),
+        all(isinstance(label, str | int | float) for label in summary.classes),
+        len({column.name for column in summary.columns}) == p,
+        0 < max(column.n_present for column in summary.columns) <= sum(summary.class_counts),
+        (scores >= 0).all() and np.allclose(scores.sum(axis=1), 1, atol=1e-4),
+        ((evidence.strangeness > 1e-50) & (evidence.strangeness < 1e50)).all(),
+    )
+    if not all(sound):
+        raise ValueError("no table could have given these values")

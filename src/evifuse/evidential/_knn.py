@@ -6,6 +6,7 @@ from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 from scipy.spatial.distance import pdist
@@ -60,7 +61,8 @@ class EvidentialKNN(EvidentialClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=1)
         check_scalar(self.alpha, "alpha", Real, min_val=0, max_val=1, include_boundaries="neither")
-        points, self.labels_ = self._training_points(X, y)
+        points, labels = self._training_points(X, y)
+        self.labels_ = _in_proportion(points, labels)
         self.index_ = EuclideanIndex(points)
         squared, rows = self.index_.others(self.n_neighbors)
         neighbours = self.labels_[rows]
@@ -99,6 +101,20 @@ class EvidentialKNN(EvidentialClassifier):
         cells = neighbours * n + np.arange(n)[:, None]
         evidence = np.bincount(cells.ravel(), -np.log1p(-support).ravel(), len(gamma) * n)
         return evidence.reshape(len(gamma), n).astype(np.float64), support
+
+
+def _in_proportion(points: Floats, labels: Labels) -> Labels:
+    """Deal the labels of identical rows so that the first k of them are a fair sample."""
+    if len(np.unique(points[:, 0])) == len(points):
+        return labels
+    place = np.unique(points, axis=0, return_inverse=True)[1].ravel()
+    alike = pd.Series(labels).groupby([place, labels])
+    due = (alike.cumcount() + 0.5) / alike.transform("size")  # Sainte-Laguë's divisors
+    dealt = np.empty_like(labels)
+    dealt[np.argsort(place, kind="stable")] = labels[
+        np.lexsort((-np.bincount(labels)[labels], due, place))
+    ]
+    return dealt
 
 
 def initial_gamma(points: Floats, labels: Labels) -> Floats:

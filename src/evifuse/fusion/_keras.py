@@ -7,21 +7,25 @@ same Keras model, loss and optimizer run statelessly inside one compiled loop.
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
-os.environ.setdefault("KERAS_BACKEND", "jax")
-
-import jax
-import keras
-
 from evifuse.arrays import Singles
 from evifuse.errors import InputError
 
+_OTHER_BACKEND = "the network needs Keras on JAX: set KERAS_BACKEND=jax before importing Keras"
+if os.environ.setdefault("KERAS_BACKEND", "jax") != "jax":
+    raise InputError(_OTHER_BACKEND)
+
+import jax  # noqa: E402
+import keras  # noqa: E402
+
 if keras.backend.backend() != "jax":
-    raise InputError("the network needs Keras on JAX: set KERAS_BACKEND=jax before importing Keras")
+    raise InputError(_OTHER_BACKEND)
 
 Weights = list[Singles]
 Shape = tuple[int, ...]
@@ -30,6 +34,24 @@ LOSSES = {
     "softmax": keras.losses.categorical_crossentropy,
     "sigmoid": keras.losses.binary_crossentropy,
 }
+
+
+@contextmanager
+def _own_settings() -> Iterator[None]:
+    """Keras's defaults, whatever the user's keras.json says; afterwards, theirs again."""
+    config = keras.config
+    theirs = config.floatx(), config.epsilon(), config.dtype_policy()
+
+    def use(floatx: str, epsilon: float, policy: Any) -> None:
+        config.set_floatx(floatx)
+        config.set_epsilon(epsilon)
+        config.set_dtype_policy(policy)
+
+    use("float32", 1e-7, "float32")
+    try:
+        yield
+    finally:
+        use(*theirs)
 
 
 def build_model(shape: Shape, activation: str, output: str) -> Any:
@@ -45,6 +67,7 @@ def build_model(shape: Shape, activation: str, output: str) -> Any:
 
 
 @partial(jax.jit, static_argnames=("activation", "output"))
+@_own_settings()
 def predict(weights: Weights, inputs: Any, activation: str, output: str) -> Any:
     """One network's outputs."""
     model = build_model((*weights[0].shape, len(weights[-1])), activation, output)
@@ -61,6 +84,7 @@ def first_state(weights: Weights) -> Weights:
 
 
 @cache
+@_own_settings()
 def _adam_settings() -> Weights:
     return [variable.numpy() for variable in keras.optimizers.Adam().variables]
 
@@ -70,6 +94,7 @@ def _adam_settings() -> Weights:
     static_argnames=("activation", "output"),
     compiler_options={"xla_cpu_prefer_vector_width": 512, "xla_backend_optimization_level": 1},
 )
+@_own_settings()
 def advance(
     variables: Weights,
     inputs: Any,

@@ -15,6 +15,8 @@ from evifuse.arrays import Floats, Indices, Labels, Singles
 from evifuse.errors import unknown
 from evifuse.tabular import MixedInputMixin, NumericEncoder, encode_target
 
+_FARTHEST = 1e15  # single precision still holds the square
+
 
 class NetworkFuser(MixedInputMixin, ClassifierMixin, BaseEstimator):
     """One hidden layer, trained by Adam on cross-entropy.
@@ -168,4 +170,4 @@ def _flat(X: Any) -> Any:
 
 
 def _scaled(X: Floats, centre: Any, spread: Any) -> Singles:
-    return np.nan_to_num((X - centre) / spread).astype(np.float32)
+    return np.nan_to_num((X - centre) / spread).clip(-_FARTHEST, _FARTHEST).astype(np.float32)

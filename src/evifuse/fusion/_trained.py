@@ -13,8 +13,11 @@ from evifuse.tabular import AnyClassifier, Table
 class TrainedRule:
     """A classifier fitted on flattened profiles and class indices, callable like a rule."""
 
-    def __init__(self, estimator: Any, profiles: Floats, labels: Labels, seed: int) -> None:
-        self.classifier = AnyClassifier(estimator, _flat(profiles), labels, profiles.shape[2], seed)
+    def __init__(
+        self, estimator: Any, profiles: Floats, labels: Labels, seed: int, classes: Any = None
+    ) -> None:
+        classes = profiles.shape[2] if classes is None else classes
+        self.classifier = AnyClassifier(estimator, _flat(profiles), labels, classes, seed)
 
     def __call__(self, profiles: Floats) -> Floats:
         return np.nan_to_num(self.classifier.scores(_flat(profiles)))

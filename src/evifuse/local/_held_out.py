@@ -20,5 +20,5 @@ def held_out_probabilities(
     if isinstance(fitted.model, RidgeBayes):
         return fitted.model.checked_, fitted.model.held_out_
     rows = np.sort(np.random.default_rng(seed).permutation(len(labels))[:_MOST_ROWS])
-    scores = held_out_scores(estimator, table.take(rows), labels[rows], fitted.n_classes, seed)
+    scores = held_out_scores(estimator, table.take(rows), labels[rows], fitted.classes, seed)
     return rows, as_probabilities(scores)

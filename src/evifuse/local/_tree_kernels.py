@@ -12,6 +12,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from evifuse.arrays import Floats, Indices, Labels, Singles
+from evifuse.compiling import kernel
 
 Tree = tuple[NDArray[np.int32], Singles, NDArray[np.int32], Singles]
 
@@ -71,7 +72,7 @@ def _gain(counts: NDArray[np.int64]) -> tuple[float, float]:
     return left / n_left + right / n_right - both / n_rows, n_right / n_rows
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _best_split(
     columns: Singles,
     rows: Indices,
@@ -112,7 +113,7 @@ def _best_split(
     return best_gain, best  # type: ignore[return-value]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def grow(
     columns: Singles,
     rows: Indices,
@@ -179,7 +180,7 @@ def grow(
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def add_votes(tree: Tree, points: Singles, votes: Floats) -> None:
     """Add the class shares of each point's leaf."""
     nodes, thresholds, classes, shares = tree

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
 
 from evifuse.arrays import Floats, Indices
+from evifuse.compiling import kernel
 
 # Squared distances this close, relative to the squared norms behind them, are equal.
 _TIE = 1e-12
@@ -41,7 +41,7 @@ class EuclideanIndex:
         return squared, rows
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _select(
     ranking: Floats, queries: Floats, points: Floats, squared: Floats, rows: Indices
 ) -> None:

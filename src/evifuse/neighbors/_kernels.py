@@ -11,11 +11,12 @@ import numpy as np
 from numba import njit
 
 from evifuse.arrays import Floats, Indices
+from evifuse.compiling import kernel
 
 BLOCK = 256
 
 
-@njit(cache=True)
+@kernel()
 def aligned(size: int) -> Floats:
     """Memory that starts on a cache line, so that no vector load straddles two."""
     spare = np.empty(size + 8)
@@ -76,7 +77,7 @@ def _block_similarities(
         similarity[i] = value if shared[i] > 1e-9 else no_overlap
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def fill_distances(
     queries: Floats, blocks: Floats, held: Floats, weights: Floats, complete: bool, out: Floats
 ) -> None:
@@ -94,7 +95,7 @@ def fill_distances(
                 target[i] = 0.0 if similarity[i] > 1.0 else 1.0 - similarity[i]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def keep_best(
     queries: Floats,
     blocks: Floats,

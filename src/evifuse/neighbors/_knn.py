@@ -14,6 +14,7 @@ from sklearn.utils import check_scalar
 from evifuse.arrays import Floats
 from evifuse.neighbors._gower import ColumnWeights, GowerReference, Missing
 from evifuse.tabular import MixedInputMixin, encode_target
+from evifuse.ties import break_ties
 
 
 class GowerKNN(MixedInputMixin, ClassifierMixin, BaseEstimator):
@@ -67,9 +68,13 @@ class GowerKNN(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return self.reference_.mean_of_best(table, self.bounds_, self.n_neighbors)
 
     def predict_proba(self, X: Any) -> Floats:
-        """The scores over their sum; the class shares for an object that resembles nothing."""
-        scores = self.class_scores(X)
-        scores[~scores.any(axis=1)] = np.diff(self.bounds_)
+        """The scores over their sum; the class shares for an object that resembles nothing.
+
+        Of classes with equal scores, the most common leads by a hair.
+        """
+        scores, shares = self.class_scores(X), np.diff(self.bounds_) / self.bounds_[-1]
+        scores[~scores.any(axis=1)] = shares
+        scores = break_ties(scores, shares)
         return scores / scores.sum(axis=1, keepdims=True)
 
     def predict(self, X: Any) -> NDArray[Any]:

@@ -1,10 +1,13 @@
 """A user's file as a typed table."""
 
-from evifuse.reading._cells import Cells, read_cells
-from evifuse.reading._columns import infer_column, present, typed
+from evifuse.reading._cells import Cells, spelled
+from evifuse.reading._columns import find_column, infer_column, typed
+from evifuse.reading._dates import find_date_format
 from evifuse.reading._description import MISSING, Column, Layout, Section
+from evifuse.reading._formats import read_sheet
+from evifuse.reading._identifiers import counts_rows, identifies
 from evifuse.reading._read import Inspection, inspect_file, naming, read_table, typed_table
-from evifuse.reading._values import find_decimal
+from evifuse.reading._sheet import Sheet
 
 __all__ = [
     "MISSING",
@@ -13,13 +16,17 @@ __all__ = [
     "Inspection",
     "Layout",
     "Section",
-    "find_decimal",
+    "Sheet",
+    "counts_rows",
+    "find_column",
+    "find_date_format",
+    "identifies",
     "infer_column",
     "inspect_file",
     "naming",
-    "present",
-    "read_cells",
+    "read_sheet",
     "read_table",
+    "spelled",
     "typed",
     "typed_table",
 ]

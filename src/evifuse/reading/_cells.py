@@ -1,161 +1,144 @@
-"""A file's table as text, whatever the file's format."""
+"""One column of a file, as the file holds it."""
 
 from __future__ import annotations
 
-import csv
-import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
-from itertools import chain, islice
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
 
-import arff
+import numpy as np
 import pandas as pd
-from charset_normalizer import from_bytes
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from evifuse.errors import InputError, listing, unknown
-from evifuse.reading._description import Column, Layout
-from evifuse.reading._layout import SAMPLE, Row, find_separator, find_start, split_rows
+from evifuse.arrays import Floats, Indices
+from evifuse.errors import InputError
+from evifuse.reading._numbers import MARKS, NO_NUMBER, Decimal, is_no_number, is_number, number
+from evifuse.tabular import as_number
 
-_SPREADSHEETS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+_TRIAL = 256  # cells; Arrow is slow to refuse a long column of words as numbers
+_NULL = pa.scalar(None, pa.large_string())
 
 
-@dataclass
+@dataclass(frozen=True)
 class Cells:
-    """Stripped text, indexed by line number; how it was laid out; any types that it declares."""
+    """``content`` is Arrow text, or an array of what the format stores: numbers, dates or a mix.
 
-    text: pd.DataFrame
-    layout: Layout
-    declared: dict[str, Column] = field(default_factory=dict)
+    ``decimal`` is for the cells that are text. Without it, ``1.234`` has a decimal point unless
+    ``doubts_points``, and ``1,234`` is ambiguous. Numbers that were read straight from text
+    have ``verbatim``, which fetches that text for some lines.
+    """
 
+    name: str
+    content: Any
+    lines: Indices
+    verbatim: Callable[[Indices], Any] | None = None
+    missing: tuple[str, ...] = ()
+    decimal: Decimal | None = None
+    doubts_points: bool = False
 
-def read_cells(path: Path, layout: Layout, expected: Collection[str] = ()) -> Cells:
-    """Read a file. ``expected`` column names help to recognise a header."""
-    if path.suffix.lower() in {".parquet", ".pq"}:
-        cells = _parquet(path)
-    elif path.suffix.lower() in _SPREADSHEETS:
-        cells = _spreadsheet(path, layout, expected)
-    else:
-        text = _decode(path.read_bytes(), layout.encoding)
-        if re.search(r"^\s*@relation\b", text[:200_000], re.IGNORECASE | re.MULTILINE):
-            cells = _arff(text, layout)
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def sample(self, most: int) -> list[Any]:
+        """Cells that are not empty, at even steps."""
+        some = self.content[:: -(-len(self) // most)].tolist()
+        return [cell for cell in some if cell != "" and not pd.isna(cell)]
+
+    @cached_property
+    def coded(self) -> tuple[Indices, list[Any]]:
+        """Each row's position among the distinct cells, or -1 if it is missing; and those."""
+        content = self.verbatim(self.lines) if self.verbatim else self.content
+        if isinstance(content, np.ndarray):
+            codes, uniques = pd.factorize(content)
         else:
-            separator = layout.separator or find_separator(text)
-            layout = layout.model_copy(update={"separator": separator})
-            cells = _grid(split_rows(text, separator), layout, expected)
-    if cells.text.empty:
-        raise InputError("the file has a header but no rows")
-    if (names := cells.text.columns).has_duplicates:
-        raise InputError(f"the header repeats {listing(names[names.duplicated()])}")
-    return cells
+            encoded = content.dictionary_encode()
+            codes, uniques = encoded.indices.to_numpy(), encoded.dictionary
+        distinct, (marks, numbers, _) = uniques.tolist(), _codes(self.missing)
+        kept = [
+            position
+            for position, cell in enumerate(distinct)
+            if cell not in marks and not (numbers and number(cell, self.decimal or ".") in numbers)
+        ]
+        renumbered = np.full(len(distinct) + 1, -1)
+        renumbered[kept] = np.arange(len(kept))
+        return renumbered[codes], [distinct[position] for position in kept]
 
+    @cached_property
+    def plain_numbers(self) -> Floats | None:
+        """The numbers, if every cell is one as a program writes it; found without a loop."""
+        _, codes, gaps = _codes(self.missing)
+        if self.verbatim and self.decimal == ",":
+            return None
+        if isinstance(self.content, np.ndarray):
+            numbers = np.asarray(self.content, float) if self.content.dtype.kind in "fiu" else None
+        elif len(self) > _TRIAL and self._cast(self.content[:_TRIAL], gaps) is None:
+            return None
+        else:
+            numbers = self._cast(self.content, gaps)
+        if numbers is None or np.isinf(numbers).any():
+            return None
+        return np.where(np.isin(numbers, codes), np.nan, numbers) if codes else numbers
 
-def _decode(content: bytes, encoding: str | None) -> str:
-    if encoding:
+    def numbers(self, *, lenient: bool = False) -> Floats:
+        """Every cell as a number; NaN for a missing one and, if ``lenient``, for a word."""
+        if self.plain_numbers is not None:
+            return self.plain_numbers
+        codes, distinct = self.coded
+        gaps = [is_no_number(cell) or (lenient and not is_number(cell)) for cell in distinct]
+        readings = [
+            [
+                np.nan if gap else number(cell, mark)
+                for cell, gap in zip(distinct, gaps, strict=True)
+            ]
+            for mark in sorted(MARKS, key=lambda mark: mark != self.decimal)
+        ]
+        usable = [np.array(reading, float) for reading in readings if None not in reading]
+        if not usable:
+            pairs = list(zip(*readings, strict=True))
+            if (None, None) in pairs:
+                raise self.error(
+                    pairs.index((None, None)),
+                    "is not a number; mend it, count it as missing (--missing), "
+                    "or read the column as categories (--nominal)",
+                )
+            raise self.error(readings[0].index(None), "has another decimal mark than the rest")
+        for position in np.flatnonzero(np.isinf(usable).any(axis=0)):
+            raise self.error(position, "is too large a number")
+        if self.decimal is None:
+            for position in np.flatnonzero(np.abs(usable[0] - usable[-1]) > 0):
+                if self.doubts_points or "," in distinct[position]:
+                    raise self.error(position, "may have decimals or thousands; choose (--decimal)")
+        return np.append(usable[0], np.nan)[codes]
+
+    def error(self, position: Any, problem: str) -> InputError:
+        """About one of the distinct cells, where it first stands."""
+        codes, distinct = self.coded
+        line = self.lines[(codes == position).argmax()]
+        cell = spelled(distinct[position])
+        return InputError(f"line {line}, column {self.name!r}: {cell!r} {problem}")
+
+    def _cast(self, text: Any, gaps: Any) -> Floats | None:
+        text = pc.if_else(pc.is_in(text, gaps), _NULL, text)
+        if self.decimal == "," or (self.decimal is None and self.doubts_points):
+            if pc.any(pc.match_substring(text, ".")).as_py():
+                return None
+            text = pc.replace_substring(text, ",", ".") if self.decimal else text
         try:
-            return content.decode(encoding).removeprefix("\ufeff")
-        except (LookupError, UnicodeError) as error:
-            raise InputError(f"cannot read it as {encoding}: {error}") from None
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if match is None or "\0" in str(match):
-        raise InputError("not UTF-8, UTF-16 or Windows-1252 text; name its encoding (--encoding)")
-    return str(match)
+            return text.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        except pa.ArrowInvalid:
+            return None
 
 
-def _grid(rows: Iterator[Row], layout: Layout, expected: Collection[str]) -> Cells:
-    """Find the table among rows of cells, and refuse a row of another length."""
-    try:
-        head = list(islice(rows, SAMPLE + (layout.skip_rows or 0)))
-        start, header, width = find_start(head, layout, expected)
-        body = _checked(chain(head[start:], rows), width)
-        names = next(body)[1] if header else [""] * width
-        chunks = []
-        while chunk := dict(islice(body, 20_000)):
-            chunks.append(pd.DataFrame(list(chunk.values()), index=list(chunk), dtype="str"))
-    except csv.Error as error:
-        raise InputError(f"not a readable table ({error}); is a quote left open?") from None
-    layout = layout.model_copy(update={"header": header, "skip_rows": start})
-    if not chunks:
-        return Cells(pd.DataFrame(), layout)
-    text = pd.concat(chunks).apply(lambda column: column.str.strip())
-    used = [j for j, name in enumerate(names) if name.strip() or (text[j] != "").any()]
-    used = used if header else list(range(used[-1] + 1))
-    names = [" ".join(names[j].split()) or f"column_{j + 1}" for j in used]
-    return Cells(text[used].set_axis(names, axis=1), layout)
+def spelled(cell: object) -> str:
+    """A cell as a category or a name: the stored number 1.0 is ``1``."""
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
-def _checked(rows: Iterator[Row], width: int) -> Iterator[Row]:
-    for line, cells in rows:
-        if len(cells) < width or "".join(cells[width:]).strip():
-            raise InputError(f"line {line} has {len(cells)} cells, but the table has {width}")
-        yield line, cells[:width]
-
-
-def _spreadsheet(path: Path, layout: Layout, expected: Collection[str]) -> Cells:
-    from python_calamine import CalamineError
-
-    try:
-        sheets = pd.read_excel(
-            path, sheet_name=None, header=None, dtype=str, na_filter=False, engine="calamine"
-        )
-    except CalamineError as error:
-        raise InputError(f"not a readable spreadsheet ({error})") from None
-    filled = [name for name, sheet in sheets.items() if not sheet.empty] or list(sheets)[:1]
-    if layout.sheet is None and len(filled) > 1:
-        raise InputError(f"it has the sheets {listing(filled)}; choose one (--sheet)")
-    name = filled[0] if layout.sheet is None else layout.sheet
-    if name not in sheets:
-        raise unknown("sheet", name, sheets)
-    numbered = enumerate(sheets[name].fillna("").to_numpy().tolist(), start=1)
-    rows = ((line, cells) for line, cells in numbered if "".join(cells).strip())
-    return _grid(rows, layout.model_copy(update={"sheet": name}), expected)
-
-
-def _parquet(path: Path) -> Cells:
-    import pyarrow as pa
-
-    try:
-        frame = pd.read_parquet(path).rename(columns=str)
-        text = {
-            name: pa.array(column, from_pandas=True).cast(pa.string()).to_pandas()
-            for name, column in frame.items()
-        }
-    except pa.ArrowException as error:
-        raise InputError(f"not a readable Parquet table ({error})") from None
-    declared = {
-        name: Column(name=name, type="ordered", levels=list(map(str, column.cat.categories)))
-        if column.cat.ordered
-        else Column(name=name, type="nominal")
-        for name, column in frame.select_dtypes("category").items()
-    }
-    return _typed_source(pd.DataFrame(text), Layout(), declared)
-
-
-def _arff(text: str, layout: Layout) -> Cells:
-    """ARFF, and KEEL's dialect of it. Declared integers are read as real, or they are cut."""
-    name = r"""^\s*(@attribute\s+(?:'[^']*'|"[^"]*"|[^\s{]+))\s*"""
-    for pattern, replacement in (
-        (name + r"(?<=\s)(?:integer|real|numeric)\b.*$", r"\1 real"),
-        (name + r"(?<=\s)date\b.*$", r"\1 string"),
-        (name + r"\{", r"\1 {"),
-        (r"^\s*@(?:input|output)s?\b.*$", ""),
-        (r"<null>", "?"),
-    ):
-        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE | re.MULTILINE)
-    try:
-        parsed = arff.loads("\n".join(line.strip() for line in text.splitlines()))
-    except arff.ArffException as error:
-        raise InputError(f"not valid ARFF: {error}") from None
-    names = [name for name, _ in parsed["attributes"]]
-    declared = {
-        name: Column(name=name, type="nominal")
-        for name, kind in parsed["attributes"]
-        if isinstance(kind, list)
-    }
-    return _typed_source(pd.DataFrame(parsed["data"], columns=names), layout, declared)
-
-
-def _typed_source(frame: pd.DataFrame, layout: Layout, declared: dict[str, Column]) -> Cells:
-    text = frame.astype("str").fillna("").apply(lambda column: column.str.strip())
-    text.index = pd.RangeIndex(1, len(text) + 1)
-    return Cells(text, layout.model_copy(update={"decimal": "."}), declared)
+@lru_cache(maxsize=64)
+def _codes(missing: tuple[str, ...]) -> tuple[frozenset[str], list[float], Any]:
+    """The missing codes as text; as numbers, so that -9 matches -9.0; and all that is no number."""
+    marks = frozenset(("", *missing))
+    numbers = [code for code in map(as_number, missing) if code is not None]
+    return marks, numbers, pa.array([*marks, *NO_NUMBER], pa.large_string())

@@ -1,23 +1,28 @@
-"""Infer what each column of text is, and turn it into typed values."""
+"""Infer each column's type, and turn its cells into typed values."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from evifuse.errors import InputError, listing, unknown
-from evifuse.reading import _values
+from evifuse.reading._cells import Cells, spelled
+from evifuse.reading._dates import ISO, find_date_format, looks_like_dates, to_dates
 from evifuse.reading._description import Column
-from evifuse.tabular import as_number, matcher
+from evifuse.reading._numbers import is_no_number, is_number, number
+from evifuse.tabular import as_number, fold, matcher
 
-_ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?(id|identifier|uuid|guid|mrn)|id[\W_].*|index|row(name|id)?s?|unnamed: 0"
-    r"|n[or]\.?|#|(patient|subject|record|sample|case|customer|row|serial)[\W_]*(code[\W_]*)?"
-    r"(id|no\.?|nr\.?|num|number))|.*[a-z](ID|Id)"
-)
+_SAMPLE = 2000  # distinct cells, from which a type is inferred
+_MOST_CODES = 10  # more distinct numbers than this are measurements, however many words stand by
+_SLIP_SHARE = 0.2  # of the usual spelling's rows; a more common one may be meant
+_CASED = re.compile(r".|(?:(\w)\W?\1+\W?)+|[\d\W]*")  # letters, genotypes and codes are no words
+_EXACT_WHOLE = 2**53  # the largest of the whole numbers that a float holds exactly
 
 
 def find_column(names: Sequence[str], column: str | int) -> str:
@@ -32,90 +37,105 @@ def find_column(names: Sequence[str], column: str | int) -> str:
     return names[position - (position > 0)]
 
 
-def infer_column(cells: pd.Series, date_format: str | None = None) -> Column:
-    """The type of a column, from its cells that are not missing."""
-    name = str(cells.name)
-    sample = cells.iloc[:: max(len(cells) // 2000, 1)]
-    sample = sample[~sample.str.lower().isin(_values.NO_NUMBER)]
-    numbers = _values.is_number(sample)
-    # A few stray words among many numbers are mistakes, which parsing then reports.
-    fractions = sample[numbers].str.contains(r"[.,]\d*[1-9]").any()
-    varied = sample[numbers].nunique() > 2 * sample[~numbers].nunique() + (0 if fractions else 2)
-    mostly = varied and numbers.mean() >= (0.6 if fractions else 0.8)
-    if cells.empty or (len(sample) and (numbers.all() or mostly)):
-        return Column(name=name, type="numeric")
-    if _values.is_date(cells) and (spelling := date_format or _values.find_date_format(cells)):
-        return Column(name=name, type="date", date_format=spelling)
-    return Column(name=name, type="nominal")
+def infer_column(cells: Cells, date_formats: Sequence[str] = ()) -> Column:
+    if cells.plain_numbers is not None or _mostly_numbers(cells):
+        return Column(name=cells.name, type="numeric")
+    if looks_like_dates(cells) and (spelling := find_date_format(cells, date_formats)):
+        return Column(name=cells.name, type="date", date_format=spelling)
+    return Column(name=cells.name, type="nominal")
 
 
-def identifies(cells: pd.Series, column: Column) -> str | None:
-    """Why a column is an identifier, or None. Being nearly unique is not enough for a number."""
-    n_distinct = cells.nunique()
-    if _ID_NAME.fullmatch(column.name) and n_distinct > len(cells) / 2:
-        counted = column.type != "numeric" or cells.str.fullmatch(r"[\d,. ]*\d").all()
-        if counted and not cells.str.fullmatch(r"\d*[.,]\d?[1-9]\d*").any():
-            return "its name"
-    if column.type == "nominal" and len(cells) >= 20 and n_distinct > 0.9 * len(cells):
-        return "nearly every row has its own text"
-    if column.type == "numeric" and n_distinct == len(cells) >= 10:
-        numbers = pd.to_numeric(cells.head(10_000), errors="coerce").to_numpy()
-        shuffled = len(cells) >= 30 and numbers.min() in (0, 1)
-        if (np.diff(np.sort(numbers) if shuffled else numbers) == 1).all():
-            return "it counts the rows"
-    return None
+def _mostly_numbers(cells: Cells) -> bool:
+    """A few words among many numbers are mistakes or missing codes, which parsing then reports."""
+    codes, distinct = cells.coded
+    numbers, words = list[int](), list[int]()
+    for position in range(0, len(distinct), -(-len(distinct) // _SAMPLE) or 1):
+        if not is_no_number(distinct[position]):
+            (numbers if is_number(distinct[position]) else words).append(position)
+    if not words or not numbers:
+        return not words
+    has_fractions = any(
+        (number(distinct[i], ".") or number(distinct[i], ",") or 0) % 1 for i in numbers
+    )
+    counts = np.bincount(codes[codes >= 0], minlength=len(distinct))
+    varied = len(numbers) > 2 * len(words) + (0 if has_fractions else 2)
+    return varied and (len(numbers) > _MOST_CODES or counts[numbers].sum() > counts[words].sum())
 
 
-def present(cells: pd.Series, missing: Collection[str]) -> pd.Series:
-    """The cells with NaN for the missing ones; the code -9 also matches -9.0."""
-    absent = cells.isin(["", *missing])
-    if codes := [code for code in map(as_number, missing) if code is not None]:
-        absent |= pd.to_numeric(cells.str.replace(",", "."), errors="coerce").isin(codes)
-    return cells.mask(absent)
+def slips(cells: Cells) -> dict[str, str]:
+    """Rare spellings of a word, such as one ``Ill`` among many ``ill``, with the usual one."""
+    labels = _labels(cells)
+    if len(labels) > _SAMPLE or len(set(map(fold, labels))) == len(labels):
+        return {}
+    codes, _ = cells.coded
+    counts = pd.Series(np.bincount(codes[codes >= 0])).groupby(labels).sum()
+    usual = counts.groupby(fold).idxmax()
+    return {
+        label: usual[key]
+        for label, count in counts.items()
+        if count <= _SLIP_SHARE * counts[usual[key := fold(label)]] and not _CASED.fullmatch(key)
+    }
 
 
-def typed(cells: pd.Series, column: Column, decimal: _values.Decimal | None) -> pd.Series:
-    """Recode and parse a column whose missing cells are NaN."""
+def typed(cells: Cells, column: Column) -> Any:
+    """The recoded values: an array of numbers or dates, or a categorical."""
     if column.recode:
-        cells = _respelled(cells, list(column.recode), list(column.recode.values()))
-        cells = cells.mask(cells == "")
-    if column.type == "numeric":
-        numbers = _values.to_numbers(cells, decimal)
-        return numbers if column.scale == 1 else numbers * column.scale
+        codes, _ = cells.coded
+        new = list(column.recode.values())
+        found = zip(_matches(cells, list(column.recode)), cells.coded[1], strict=True)
+        recoded = [cell if match is None else new[match] for match, cell in found]
+        cells = replace(
+            cells, content=np.array([*recoded, ""], object)[codes], verbatim=None, missing=()
+        )
     if column.type == "date":
-        return _values.to_dates(cells, column.date_format or "ISO8601")
-    if decimal == ",":  # the code 1,0 is the code 1.0 of a file with decimal points
-        cells = cells.str.replace(r"^([+-]?\d+),(\d+)$", r"\1.\2", regex=True)
-    levels = sorted(cells.dropna().unique())
-    if None not in map(as_number, levels):
+        return to_dates(cells, column.date_format or ISO)
+    if column.type != "numeric":
+        return _categories(cells, column)
+    numbers = cells.numbers() if column.scale == 1 else cells.numbers() * column.scale
+    whole = column.scale == 1 and not (numbers[0] % 1 or (numbers != np.rint(numbers)).any())
+    return numbers.astype(np.int64) if whole and np.abs(numbers).max() < _EXACT_WHOLE else numbers
+
+
+def _categories(cells: Cells, column: Column) -> pd.Categorical:
+    labels = _labels(cells)
+    levels = column.levels or sorted(set(labels))
+    if len(set(levels)) < len(levels):
+        raise InputError(f"column {column.name!r} lists a level twice")
+    if not column.levels and None not in map(as_number, levels):
         levels.sort(key=float)
-    elif column.type == "ordered" and not column.levels:
+    elif not column.levels and column.type == "ordered":
         raise InputError(
             f"column {column.name!r} is ordered, so list its levels: {listing(levels)}"
         )
-    if column.levels:
-        levels = column.levels
-        if len(set(levels)) < len(levels):
-            raise InputError(f"column {column.name!r} lists a level twice")
-        cells = _respelled(cells, levels, levels)
-        if (stray := cells.notna() & ~cells.isin(levels)).any():
-            raise InputError(
-                f"line {stray.idxmax()}, column {column.name!r}: "
-                f"{cells[stray].iloc[0]!r} is not among the levels {listing(levels)}"
-            )
     if column.type == "binary" and len(levels) > 2:
         raise InputError(f"column {column.name!r} is binary, but holds {listing(levels)}")
-    return cells.astype(pd.CategoricalDtype(levels, ordered=column.type == "ordered"))
-
-
-def _respelled(cells: pd.Series, old: list[str], new: list[str]) -> pd.Series:
-    values = list(cells.dropna().unique())
-    find_old, find_value = matcher(old), matcher(values)
-    matches = {value: find_old(value) for value in values}
-    return cells.replace(
-        {
-            value: new[match]
-            for value, match in matches.items()
-            if match is not None and find_value(old[match]) == values.index(value)
-        }
+    positions = (
+        _matches(cells, levels) if column.levels else pd.Index(levels).get_indexer(labels).tolist()
     )
+    if None in positions:
+        raise cells.error(positions.index(None), f"is not among the levels {listing(levels)}")
+    kind = pd.CategoricalDtype(pd.Index(levels, "str"), ordered=column.type == "ordered")
+    return pd.Categorical.from_codes(
+        np.array([*positions, -1], np.int32)[cells.coded[0]], dtype=kind
+    )
+
+
+def _labels(cells: Cells) -> list[str]:
+    """The code 1,0 is the code 1.0 of a file with decimal points."""
+    labels = [unicodedata.normalize("NFC", spelled(cell)) for cell in cells.coded[1]]
+    if cells.decimal != ",":
+        return labels
+    return [re.sub(r"^([+-]?\d+),(\d+)$", r"\1.\2", label) for label in labels]
+
+
+def _matches(cells: Cells, known: list[str]) -> list[int | None]:
+    """Each distinct cell's position among the known labels, where that is one-to-one."""
+    labels = _labels(cells)
+    unique = list(dict.fromkeys(labels))
+    find_known, find_label = matcher(known), matcher(unique)
+    found = {
+        label: match
+        for position, label in enumerate(unique)
+        if (match := find_known(label)) is not None and find_label(known[match]) == position
+    }
+    return [found.get(label) for label in labels]

@@ -6,7 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-MISSING = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A")
+_SPREADSHEET_ERRORS = ("#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?")
+MISSING = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", *_SPREADSHEET_ERRORS)
 """What counts as missing by default, beside an empty cell. ``None`` is a category."""
 
 
@@ -39,3 +40,8 @@ class Column(Section):
     scale: float = Field(1.0, allow_inf_nan=False)  # multiplies a number, to change its unit
     date_format: str | None = None
     rename: str | None = None
+
+    @property
+    def label(self) -> str:
+        """Its name in the typed table."""
+        return self.rename or self.name

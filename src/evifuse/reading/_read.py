@@ -13,10 +13,11 @@ import pandas as pd
 from pydantic import ValidationError
 
 from evifuse.errors import InputError, explain, listing
-from evifuse.reading._cells import Cells, read_cells
-from evifuse.reading._columns import find_column, identifies, infer_column, present, typed
-from evifuse.reading._description import MISSING, Column, Layout
-from evifuse.reading._values import find_decimal
+from evifuse.reading._columns import find_column, infer_column, slips, typed
+from evifuse.reading._description import Column, Layout
+from evifuse.reading._formats import read_sheet
+from evifuse.reading._identifiers import identifies
+from evifuse.reading._sheet import Sheet
 
 Reference = str | int
 
@@ -82,10 +83,8 @@ def inspect_file(
     If ``lenient``, an option may name a column that this file lacks.
     """
     with naming(path):
-        cells = read_cells(path, Layout(**layout), [] if target is None else [str(target)])
-        names = list(cells.text.columns)
-        codes = [*MISSING, *map(str, _several(missing))]
-
+        sheet = read_sheet(path, Layout(**layout), [] if target is None else [str(target)])
+        names, codes = sheet.names, [*sheet.gaps, *map(str, _several(missing))]
         unmatched: set[Reference] = set()
 
         def chosen(references: Any) -> Iterator[str]:
@@ -106,43 +105,53 @@ def inspect_file(
         if target is not None:
             changes[find_column(names, target)] = {"type": "nominal", "role": "target"}
 
-        columns, notes, kept = [], _describe(cells), set(chosen(keep))
-        for name in names:
+        as_spelled = {*sheet.declared, *chosen(nominal)}
+        columns, values, notes, kept = [], {}, _describe(sheet), set(chosen(keep))
+        for position, name in enumerate(names):
+            cells = sheet.cells(position, codes)
             if name in changes:
-                columns.append(Column(name=name, **changes[name]))
-                continue
-            known = present(cells.text[name], codes).dropna()
-            column = cells.declared.get(name) or infer_column(known, date_format)
-            if name not in kept and (reason := identifies(known, column)):
-                column = column.model_copy(update={"role": "id"})
-                notes.append(f"left out {name!r} as an identifier ({reason}); --keep keeps it")
+                column = Column(name=name, **changes[name])
+            else:
+                column = sheet.declared.get(name) or infer_column(
+                    cells, _several(date_format or ())
+                )
+                if name not in kept and (reason := identifies(cells, column)):
+                    kind = "nominal" if cells.plain_numbers is None else column.type
+                    column = Column(name=name, type=kind, role="id")
+                    notes.append(f"left out {name!r} as an identifier ({reason}); --keep keeps it")
+            is_guessed = column.type == "nominal" and name not in as_spelled
+            if is_guessed and column.role in ("feature", "target") and (recode := slips(cells)):
+                column.recode = recode
+                notes.append(
+                    f"read {listing(recode)} in {name!r} as {listing(recode.values())}; --nominal keeps them apart"
+                )
             columns.append(column)
-        cells.layout.decimal = cells.layout.decimal or find_decimal(cells.text)
-        frame = typed_table(cells, columns, codes)
+            if column.role != "ignore":
+                values[name] = typed(cells, column)
+    frame = pd.DataFrame(values)
     for kind in ("numeric", "date", "nominal", "ordered"):
         if of_kind := [c.name for c in columns if c.type == kind and c.role == "feature"]:
             notes.append(f"{len(of_kind)} {kind}: {listing(of_kind, 12)}")
-    notes.append(f"missing cells: {frame.isna().sum().sum()}")
-    return Inspection(cells.layout, codes, columns, frame, notes, unmatched)
+    notes.append(f"missing cells: {frame.isna().to_numpy().sum()}")
+    return Inspection(sheet.layout, codes, columns, frame, notes, unmatched)
 
 
-def typed_table(cells: Cells, columns: list[Column], missing: list[str]) -> pd.DataFrame:
+def typed_table(sheet: Sheet, columns: list[Column], missing: list[str]) -> pd.DataFrame:
     """The typed and renamed columns, without the ignored ones."""
-    names = list(cells.text.columns)
-    if cells.layout.header is False:
-        if len(names) != len(columns):
-            raise InputError(f"it has {len(names)} columns, and its manifest {len(columns)}")
-        names = [column.name for column in columns]
-    text = cells.text.set_axis(names, axis=1)
-    decimal = cells.layout.decimal or find_decimal(text)
-    frame = {}
-    for column in columns:
-        if column.role != "ignore":
-            known = present(text[find_column(names, column.name)], missing + column.missing)
-            if (name := column.rename or column.name) in frame:
-                raise InputError(f"two columns are called {name!r}")
-            frame[name] = typed(known, column, decimal)
-    return pd.DataFrame(frame).reset_index(drop=True)
+    if sheet.layout.header is False:
+        if len(sheet.columns) != len(columns):
+            raise InputError(
+                f"it has {len(sheet.columns)} columns, and its manifest {len(columns)}"
+            )
+        sheet = sheet.renamed([column.name for column in columns])
+    names, frame = sheet.names, {}
+    positions = {name: position for position, name in enumerate(names)}
+    for column in (column for column in columns if column.role != "ignore"):
+        own = column.name if column.name in positions else find_column(names, column.name)
+        if (name := column.label) in frame:
+            raise InputError(f"two columns are called {name!r}")
+        frame[name] = typed(sheet.cells(positions[own], missing + column.missing), column)
+    return pd.DataFrame(frame)
 
 
 @contextmanager
@@ -162,9 +171,9 @@ def _several(values: Any) -> Sequence[Any]:
     return [values] if isinstance(values, str | int | float) else values
 
 
-def _describe(cells: Cells) -> list[str]:
-    layout = cells.layout
-    facts = [f"{len(cells.text)} rows, {cells.text.shape[1]} columns"]
+def _describe(sheet: Sheet) -> list[str]:
+    layout = sheet.layout
+    facts = [f"{len(sheet)} rows, {len(sheet.columns)} columns"]
     if layout.separator:
         facts.append(f"separated by {layout.separator!r}")
     if layout.sheet:
@@ -173,4 +182,4 @@ def _describe(cells: Cells) -> list[str]:
         facts.append("no header")
     if layout.skip_rows:
         facts.append(f"title rows skipped: {layout.skip_rows}")
-    return [", ".join(facts)]
+    return [", ".join(facts), *sheet.notes]

@@ -11,7 +11,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from evifuse.report.style import BLACK, colour, new_figure
-from evifuse.stats import compare
 
 
 def panels(
@@ -106,25 +105,4 @@ def curves(
         axes.set_xlabel(xlabel or str(axes.get_title()))
     axes_list[0].set_ylabel(ylabel)
     legend_below(figure)
-    return figure
-
-
-def critical_difference(errors: pd.DataFrame) -> Figure:
-    """Mean ranks; a bar joins methods that Holm-corrected Wilcoxon tests cannot tell apart."""
-    from scikit_posthocs import critical_difference_diagram
-
-    result = compare(errors)
-    figure = new_figure(7.0, 1.3 + 0.2 * len(result.ranks))
-    axes = figure.subplots()
-    palette = {method: colour(method) for method in errors.columns}
-    critical_difference_diagram(
-        result.ranks,
-        result.holm,
-        ax=axes,
-        color_palette=palette,
-        label_fmt_left="{label} ({rank:.1f}) ",
-        label_fmt_right=" ({rank:.1f}) {label}",
-    )
-    axes.spines["top"].set_visible(True)
-    axes.set_title("mean rank (1 is best)", fontsize=9)
     return figure

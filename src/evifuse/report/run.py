@@ -7,13 +7,14 @@ import os
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from evifuse.datasets import catalogue, fetch
+from evifuse.datasets import catalogue, fetch, input_files
 from evifuse.errors import DataUnavailableError
 from evifuse.report.claims import Claim
 from evifuse.report.output import Picture, Shown, in_words, say
@@ -21,7 +22,13 @@ from evifuse.report.tables import View, plain, to_csv
 from evifuse.running.parameters import Parameters, Placement, notebook_values
 from evifuse.tasks.progress import report_left_out
 from evifuse.tasks.runner import Runner
-from evifuse.workspace import OUTPUT_FOLDER, run_folder, write_atomically
+from evifuse.workspace import (
+    OUTPUT_FOLDER,
+    outputs_in,
+    refuse_overwriting,
+    run_folder,
+    write_atomically,
+)
 
 Grid = TypeVar("Grid", bound=Parameters)
 
@@ -117,6 +124,8 @@ def start(name: str, model: type[Grid], namespace: Mapping[str, Any]) -> tuple[R
     grid, left_out = _with_available_data(grid)
     asked = grid.departures() | ({"seed": grid.seed} if grid.seed else {})
     folder = Path(os.environ.get(OUTPUT_FOLDER) or run_folder([name], asked))
+    sources = (getattr(grid, key, None) or () for key in ("files", "datasets", "test"))
+    refuse_overwriting(outputs_in(folder), input_files(chain.from_iterable(sources)))
     return Run(name, grid, Runner(workers.jobs, workers.scheduler), folder, left_out), grid
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import combinations
 
 import pandas as pd
@@ -13,7 +13,12 @@ from evifuse.report.tables import View
 from evifuse.stats import compare
 
 
-def tests_table(run: Run, name: str, sources: Mapping[str, pd.DataFrame]) -> Shown:
+def tests_table(
+    run: Run,
+    name: str,
+    sources: Mapping[str, pd.DataFrame],
+    test: Callable[..., float] | None = None,
+) -> Shown:
     """Friedman's and Wilcoxon's tests on each source's cases × methods table.
 
     The first source is ours; another one is shown only if it covers the same cells.
@@ -26,7 +31,7 @@ def tests_table(run: Run, name: str, sources: Mapping[str, pd.DataFrame]) -> Sho
         errors = errors.reindex_like(ours)
         if errors.isna().any(axis=None):
             continue
-        result = compare(errors)
+        result = compare(errors, test)
         statistic, p = result.friedman
         rows.append((source, "Friedman", "all", "", statistic, p, p))
         rows += [

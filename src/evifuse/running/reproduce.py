@@ -25,7 +25,14 @@ from evifuse.running.plan import plan, select
 from evifuse.running.status import Observer
 from evifuse.running.study import Study
 from evifuse.running.verify import verify
-from evifuse.workspace import COMPENDIUM, IS_CHECKOUT, run_folder, workspace, write_atomically
+from evifuse.workspace import (
+    COMPENDIUM,
+    IS_CHECKOUT,
+    refuse_overwriting,
+    run_folder,
+    workspace,
+    write_atomically,
+)
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,8 @@ def reproduce(
         (COMPENDIUM / "runs").mkdir(exist_ok=True)
         out = Path(tempfile.mkdtemp(prefix="default-", dir=COMPENDIUM / "runs"))
     out = (out or run_folder([study.name for study in chosen if names], parameters)).resolve()
+    saved = [out / "notebooks" / f"{study.name}.ipynb" for study in chosen]
+    refuse_overwriting(saved, [study.path for study in chosen])
     check_writable(out)
 
     outcome = execute(jobs, out, workers=workers, scheduler=scheduler, observe=observe)

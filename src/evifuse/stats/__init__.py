@@ -1,6 +1,6 @@
 """Measures of set-valued decisions, and tests that compare methods."""
 
-from evifuse.stats._compare import Comparison, TestResult, compare
+from evifuse.stats._compare import Comparison, TestResult, compare, wilcoxon
 from evifuse.stats._measures import set_measures
 from evifuse.stats._resplits import ResplitComparison, compare_resplits
 
@@ -11,4 +11,5 @@ __all__ = [
     "compare",
     "compare_resplits",
     "set_measures",
+    "wilcoxon",
 ]

@@ -15,7 +15,7 @@ from evifuse.arrays import Floats
 from evifuse.errors import InputError
 
 _DECIMALS = 12  # 0.3 - 0.1 and 0.4 - 0.2 must tie, or ranks depend on rounding
-_EXACT_BELOW = 15
+_MOST_EXACT = 14  # differences; beyond, the normal approximation is close
 
 
 class TestResult(NamedTuple):
@@ -38,12 +38,12 @@ class Comparison:
         return [(a, b) for a, b in combinations(p.columns, 2) if p.loc[a, b] < level]
 
 
-def compare(errors: pd.DataFrame) -> Comparison:
+def compare(errors: pd.DataFrame, test: Callable[[Floats], float] | None = None) -> Comparison:
     """Compare methods (columns) over cases (rows); lower is better.
 
-    Wilcoxon's test is two-sided and drops zero differences. It is exact below 15 cases, and
-    otherwise asymptotic without a continuity correction. Resplits of one data set are not
-    independent cases.
+    Wilcoxon's test is two-sided and drops zero differences. It is exact for up to 14 others,
+    and beyond that asymptotic without a continuity correction. ``test`` replaces it, and gives
+    the p-value of a pair's differences. Resplits of one data set are not independent cases.
 
     >>> errors = pd.DataFrame({"a": range(8), "b": range(1, 9), "c": range(2, 10)})
     >>> compare(errors).ranks.tolist()
@@ -57,7 +57,7 @@ def compare(errors: pd.DataFrame) -> Comparison:
     variance = (centred**2).sum()
     statistic = (k - 1) * (centred.sum(axis=0) ** 2).sum() / variance if variance else 0.0
     friedman = TestResult(float(statistic), float(stats.chi2.sf(statistic, k - 1)))
-    return Comparison(friedman, ranks.mean(), *pairwise(errors, _wilcoxon))
+    return Comparison(friedman, ranks.mean(), *pairwise(errors, test or wilcoxon))
 
 
 def checked(errors: pd.DataFrame) -> pd.DataFrame:
@@ -88,13 +88,19 @@ def _holm(p: Floats) -> Floats:
     return np.minimum(stepped, 1)[np.argsort(order)]
 
 
-def _wilcoxon(differences: Floats) -> float:
-    method = "exact" if len(differences) < _EXACT_BELOW else "asymptotic"
-    result = stats.wilcoxon(
-        differences[differences != 0],
-        zero_method="wilcox",
-        correction=False,
-        alternative="two-sided",
-        method=method,
-    )
-    return float(result.pvalue)
+def wilcoxon(differences: Floats, *, most_exact: int = _MOST_EXACT) -> float:
+    """The two-sided p-value of the differences that are not zero; tied ones share their ranks.
+
+    >>> wilcoxon(np.array([-1, 1, 1, 2, 2, 2, 2])) * 128
+    8.0
+    """
+    differences = differences[differences != 0]
+    if len(differences) > most_exact:
+        return float(stats.wilcoxon(differences, correction=False, method="asymptotic").pvalue)
+    ranks = (2 * stats.rankdata(np.abs(differences))).astype(np.intp)  # doubled, so whole
+    chances = np.zeros(ranks.sum() + 1)  # of each sum of ranks, under random signs
+    chances[0] = 1
+    for rank in ranks:
+        chances = (chances + np.roll(chances, rank)) / 2
+    smaller = min(ranks[differences > 0].sum(), ranks[differences < 0].sum())
+    return float(min(2 * chances[: smaller + 1].sum(), 1))

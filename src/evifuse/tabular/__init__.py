@@ -7,7 +7,8 @@ from evifuse.tabular._any_classifier import (
     stratified_folds,
 )
 from evifuse.tabular._encoder import NumericEncoder
-from evifuse.tabular._matching import as_number, fold, matcher, unify
+from evifuse.tabular._frames import as_frame, plain_column, seconds
+from evifuse.tabular._matching import as_number, fold, matcher, normalised, unify
 from evifuse.tabular._table import UNSEEN, Attribute, Table
 from evifuse.tabular._validation import MixedInputMixin, encode_target
 
@@ -18,12 +19,16 @@ __all__ = [
     "MixedInputMixin",
     "NumericEncoder",
     "Table",
+    "as_frame",
     "as_number",
     "as_probabilities",
     "encode_target",
     "fold",
     "held_out_scores",
     "matcher",
+    "normalised",
+    "plain_column",
+    "seconds",
     "stratified_folds",
     "unify",
 ]

@@ -5,70 +5,68 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 from sklearn.base import clone
-from sklearn.compose import ColumnTransformer
 from sklearn.dummy import DummyClassifier
-from sklearn.pipeline import Pipeline
-from sklearn.utils import get_tags
 
 from evifuse.arrays import Floats, Indices, Labels
-from evifuse.tabular._encoder import NumericEncoder
+from evifuse.tabular._model_input import ModelInput, steps_of
 from evifuse.tabular._table import Table
 from evifuse.tabular._validation import MixedInputMixin
 
+Classes = int | NDArray[Any]
+"""The sorted classes, or their number where they have no other names than 0, 1, …."""
+
 
 class AnyClassifier:
-    """A fitted clone of a classifier, on class indices, with scores for all ``n_classes``.
+    """A fitted clone of a classifier, with scores for all the ``classes``.
 
-    Categories are encoded and gaps filled, unless the classifier deals with them itself.
-    ``seed`` fills the random states that the user left unset.
+    It sees the user's own labels and column names. Categories are encoded and gaps filled,
+    unless it deals with them itself. ``seed`` fills the random states that were left unset.
     """
 
     def __init__(
-        self, estimator: Any, table: Table, labels: Labels, n_classes: int, seed: int
+        self, estimator: Any, table: Table, labels: Labels, classes: Classes, seed: int
     ) -> None:
-        self.n_classes, self.seen = n_classes, np.unique(labels)
+        self.classes = np.arange(classes) if isinstance(classes, int | np.integer) else classes
+        self.seen = np.unique(labels)
         if len(self.seen) == 1 and not isinstance(estimator, MixedInputMixin):
             estimator = DummyClassifier()  # most classifiers refuse a single class
-        model = clone(estimator)
-        unset = [
-            k for k, v in model.get_params().items() if k.endswith("random_state") and v is None
-        ]
-        model.set_params(**dict.fromkeys(unset, seed))
-        steps = _steps(model)
-        first = steps[0]
-        accepts = get_tags(first).input_tags
-        self.takes_tables = isinstance(first, MixedInputMixin)
-        self.encoder = None
-        if not (isinstance(first, ColumnTransformer) or accepts.categorical or accepts.string):
-            imputes = any("Imputer" in type(step).__name__ for step in steps)
-            takes_gaps = imputes or all(get_tags(step).input_tags.allow_nan for step in steps)
-            self.encoder = NumericEncoder(impute=not takes_gaps).fit(table)
-        self.model = model.fit(self._input(table), np.searchsorted(self.seen, labels))
+        model, self.names = clone(estimator), self.classes[self.seen]
+        if type(steps_of(model)[-1]).__module__.startswith("xgboost"):  # it takes only 0, 1, …
+            self.names = np.arange(len(self.seen))
+        model.set_params(**_settings(model, self.names, seed))
+        self.input = ModelInput(model, table)
+        self.model = model.fit(self.input(table), self.names[np.searchsorted(self.seen, labels)])
 
     def predict(self, table: Table) -> Indices:
-        return self.seen[np.asarray(self.model.predict(self._input(table)), dtype=np.intp)]
+        return self._positions(self.model.predict(self.input(table)))
 
     def scores(self, table: Table) -> Floats:
         """Its ``class_scores``, else probabilities, else votes; NaN for a class it never saw."""
-        scores = np.full((len(table), self.n_classes), np.nan)
+        scores = np.full((len(table), len(self.classes)), np.nan)
         for method in ("class_scores", "predict_proba"):
             if hasattr(self.model, method):
-                scores[:, self.seen] = getattr(self.model, method)(self._input(table))
+                own = self._positions(getattr(self.model, "classes_", self.names))
+                scores[:, own] = getattr(self.model, method)(self.input(table))
                 return scores
         scores[:, self.seen] = self.predict(table)[:, None] == self.seen
         return scores
 
-    def _input(self, table: Table) -> Any:
-        if self.encoder is not None:
-            return self.encoder.transform(table)
-        return table if self.takes_tables else table.to_frame()
+    def _positions(self, names: Any) -> Indices:
+        return self.seen[pd.Index(self.names).get_indexer(np.ravel(names))]
 
 
-def _steps(model: Any) -> list[Any]:
-    if not isinstance(model, Pipeline):
-        return [model] if hasattr(model, "fit") else []
-    return [inner for _, step in model.steps for inner in _steps(step)]
+def _settings(model: Any, names: NDArray[Any], seed: int) -> dict[str, Any]:
+    """The seed; and class weights without the absent classes, which scikit-learn would refuse."""
+    settings: dict[str, Any] = {}
+    for key, value in model.get_params().items():
+        if key.endswith("random_state") and value is None:
+            settings[key] = seed
+        elif key.endswith("class_weight") and isinstance(value, dict):
+            settings[key] = {name: value.get(name, 1.0) for name in names.tolist()}
+    return settings
 
 
 def stratified_folds(labels: Labels, n_folds: int, rng: np.random.Generator) -> Indices:
@@ -79,14 +77,14 @@ def stratified_folds(labels: Labels, n_folds: int, rng: np.random.Generator) -> 
 
 
 def held_out_scores(
-    estimator: Any, table: Table, labels: Labels, n_classes: int, seed: int
+    estimator: Any, table: Table, labels: Labels, classes: NDArray[Any], seed: int
 ) -> Floats:
     """Each row's scores from a clone that did not see it. Equal seeds give equal folds."""
-    scores = np.full((len(table), n_classes), np.nan)
+    scores = np.full((len(table), len(classes)), np.nan)
     folds = stratified_folds(labels, 5, np.random.default_rng(seed))
     for fold in np.unique(folds) if len(table) > 1 else ():
         held = folds == fold
-        model = AnyClassifier(estimator, table.take(~held), labels[~held], n_classes, seed)
+        model = AnyClassifier(estimator, table.take(~held), labels[~held], classes, seed)
         scores[held] = model.scores(table.take(held))
     return scores
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from evifuse.arrays import Floats
@@ -12,6 +13,8 @@ from evifuse.tabular._validation import MixedInputMixin
 
 MAX_LEVELS = 100
 """A category gets an indicator column only if it is among this many most frequent ones."""
+
+_FARTHEST = 1e15  # standard deviations; single precision still holds the square
 
 
 class NumericEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
@@ -65,12 +68,24 @@ class NumericEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
             seen = values.T[columns].compress(~gaps[:, columns[0]], axis=1)
             if self.scale:
                 described[columns, 1] = seen.mean(axis=1)
-                described[columns, 2] = np.where(np.ptp(seen, axis=1), seen.std(axis=1), np.inf)
+                # In a unit near their size, since the squares of tiny numbers are 0.
+                unit = np.ldexp(1.0, np.frexp(np.abs(seen).max(axis=1))[1])
+                spread = (seen / unit[:, None]).std(axis=1) * unit
+                described[columns, 2] = np.where(np.ptp(seen, axis=1), spread, np.inf)
             if self.impute:
                 seen.sort(axis=1)
                 middle = seen[:, [(seen.shape[1] - 1) // 2, seen.shape[1] // 2]]
                 described[columns, 0] = middle.mean(axis=1)
         return described
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """A number keeps its name, and an indicator is ``column_level``."""
+        names = []
+        for source, level in zip(self.source_, self.level_, strict=True):
+            column = self.schema_.attributes[source]
+            suffix = "" if np.isnan(level) else f"_{column.levels[int(level)]}"
+            names.append(f"{column.name}{suffix}")
+        return np.array(names, dtype=object)
 
     def transform(self, X: Any) -> Floats:
         encoded = self._query_table(X).values[:, self.source_]
@@ -81,5 +96,7 @@ class NumericEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
             np.copyto(encoded, self.fill_, where=np.isnan(encoded))
         if self.scale:
             encoded -= self.mean_
-            encoded /= self.spread_
+            with np.errstate(over="ignore"):
+                encoded /= self.spread_
+            encoded.clip(-_FARTHEST, _FARTHEST, out=encoded)
         return encoded

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from decimal import Decimal
@@ -11,6 +12,7 @@ from typing import TypeVar
 Label = TypeVar("Label", bound=Hashable)
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.IGNORECASE)
+_BOOLEANS = {"false": "0", "true": "1"}
 
 
 def as_number(label: object) -> float | None:
@@ -20,7 +22,16 @@ def as_number(label: object) -> float | None:
 
 
 def fold(label: object) -> str:
-    """A key that is equal for ``Yes`` and ``yes``, and for ``1`` and ``1.0``."""
+    """A key that is equal for ``Yes`` and ``yes.``, and for ``1``, ``1.0`` and ``True``."""
+    key = normalised(label)
+    if not key.isascii():  # accents in one or two characters, wide letters, and fixed blanks
+        key = unicodedata.normalize("NFKC", key)
+    key = key.removesuffix(".") if key[-2:-1].isalpha() else key
+    return _BOOLEANS.get(key, key)
+
+
+def normalised(label: object) -> str:
+    """In lower case, and a number in one spelling. Score files store a hash of this."""
     text = str(label).strip().casefold()
     return str(Decimal(text).normalize() + 0) if _NUMBER.fullmatch(text) else text
 

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from pandas.api import types
 from sklearn.utils import check_array
 
 from evifuse.arrays import Floats, Indices, Mask
 from evifuse.errors import InputError, listing
-from evifuse.tabular._matching import as_number, matcher
+from evifuse.limits import check_limit
+from evifuse.tabular._frames import as_frame, plain_column
+from evifuse.tabular._matching import as_number, fold, matcher
 
 UNSEEN = -1.0
 """The code of a category that the fitted table does not have."""
+
+_LARGEST = 1e100  # beyond it stand only codes, such as a float's largest value
 
 Kind = Literal["numeric", "nominal", "ordered"]
 
@@ -43,20 +46,24 @@ class Table:
 
     @classmethod
     def of(cls, X: Any) -> Table:
-        """Convert a DataFrame or an array; a table passes through."""
+        """Convert any data frame, or an array; a table passes through."""
         if isinstance(X, Table):
             return X
-        named = isinstance(X, pd.DataFrame)
-        if not named:
+        frame = None if isinstance(X, np.ndarray) else as_frame(X)
+        if named := frame is not None:
+            X = frame
+        else:
             if isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U":
                 X = np.array(X, dtype=object)  # NumPy would turn the numbers into text too
             X = check_array(X, dtype=None, ensure_all_finite=False)
             if X.dtype.kind in "fiub":
+                check_limit("columns", X.shape[1])
                 attributes = tuple(Attribute(f"x{j}") for j in range(X.shape[1]))
                 return cls(attributes, X.astype(np.float64, copy=False), named)._finite()
             X = pd.DataFrame(X).add_prefix("x")
         if 0 in X.shape:
             raise InputError(f"a table needs rows and columns, but has the shape {X.shape}")
+        check_limit("columns", X.shape[1])
         if X.columns.has_duplicates:
             raise InputError(f"repeated column names: {listing(X.columns[X.columns.duplicated()])}")
         values = np.empty(X.shape, order="F")
@@ -103,19 +110,19 @@ class Table:
             for j, position in enumerate(found)
         ]
 
-    def conform(self, schema: Table, *, lenient: bool = False) -> Table:
+    def conform(self, schema: Table, *, lenient: Collection[Hashable] = ()) -> Table:
         """Express these rows in a schema's columns and codes; absent columns are missing.
 
-        Text in a numeric column is an error or, if ``lenient``, missing.
+        Text in a numeric column is an error or, in the ``lenient`` ones, missing.
         """
         if self.attributes == schema.attributes:
             return self
         values = np.full((len(self), len(schema.attributes)), np.nan, order="F")
         for j, position in enumerate(self.locate(schema)):
             if position is not None:
-                source = self.attributes[position]
+                source, target = self.attributes[position], schema.attributes[j]
                 values[:, j] = _recode(
-                    self.values[:, position], source, schema.attributes[j], lenient
+                    self.values[:, position], source, target, target.name in lenient
                 )
         return replace(schema, values=values)
 
@@ -135,30 +142,25 @@ class Table:
         )
 
     def _finite(self) -> Table:
-        if (infinite := np.isinf(self.values)).any():
-            name = self.names[infinite.any(axis=0).argmax()]
-            raise InputError(f"column {name!r} contains infinity; use NaN for a missing value")
+        """Methods square their inputs, and a float must hold that."""
+        size = np.fmax(np.fmax.reduce(self.values), -np.fmin.reduce(self.values))
+        for j in np.flatnonzero(size > _LARGEST):
+            problem = "infinity" if np.isinf(size[j]) else f"a value of {size[j]:.0e}, too large"
+            raise InputError(
+                f"column {self.names[j]!r} contains {problem}; use NaN for a missing value"
+            )
         return self
 
 
-def _encode_column(name: Hashable, column: pd.Series) -> tuple[Attribute, Floats]:
-    if column.dtype == object:
-        if types.infer_dtype(column) in {"integer", "floating", "mixed-integer-float", "decimal"}:
-            column = pd.to_numeric(column)
-        else:
-            column = column.astype("str")
+def _encode_column(name: Hashable, original: pd.Series) -> tuple[Attribute, Floats]:
+    column = plain_column(original)
     if isinstance(column.dtype, pd.CategoricalDtype):
         kind: Kind = "ordered" if column.dtype.ordered else "nominal"
-        codes, levels = column.array.codes, column.dtype.categories
-    elif column.dtype.kind in "mM":
-        origin = pd.Timestamp(0, tz=column.dt.tz) if column.dtype.kind == "M" else pd.Timedelta(0)
-        return Attribute(name), (column - origin).dt.total_seconds().to_numpy()
-    elif column.dtype.kind in "fiu":
-        return Attribute(name), column.to_numpy(np.float64, na_value=np.nan)
-    else:
-        kind = "nominal"
-        codes, levels = pd.factorize(column, sort=True)
-    return Attribute(name, kind, tuple(levels.tolist())), np.where(codes < 0, np.nan, codes)
+        codes, levels = column.array.codes, tuple(column.dtype.categories.tolist())
+        return Attribute(name, kind, levels), np.where(codes < 0, np.nan, codes)
+    if column.dtype.kind == "M":
+        return Attribute(name), (column.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+    return Attribute(name), column.to_numpy(np.float64)
 
 
 def _recode(column: Floats, source: Attribute, target: Attribute, lenient: bool) -> Floats:
@@ -170,7 +172,7 @@ def _recode(column: Floats, source: Attribute, target: Attribute, lenient: bool)
     if source.kind != "numeric":
         labels = [source.levels[int(code)] for code in labels]
     if target.kind == "numeric":
-        codes = [as_number(label) for label in labels]
+        codes = [as_number(fold(label)) for label in labels]
         if None in codes and not lenient:
             raise InputError(
                 f"column {target.name!r} was fitted on numbers, "

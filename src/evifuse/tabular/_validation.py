@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from evifuse.arrays import Indices
 from evifuse.errors import InputError, listing
+from evifuse.limits import check_limit
 from evifuse.tabular._table import Table
 
 
@@ -75,4 +76,5 @@ def encode_target(y: Any, table: Table) -> tuple[NDArray[Any], Indices]:
     codes, classes = pd.factorize(labels, sort=True)
     if classes.dtype.kind not in "iub":  # each twice, or tiny classes would draw a warning
         check_classification_targets(np.repeat(classes, 2))
+    check_limit("classes", len(classes))
     return classes, codes

@@ -5,6 +5,8 @@ from __future__ import annotations
 import logging
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -30,7 +32,7 @@ def on_cluster(
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     identity, waiting = code_identity(calls[0][0]), iter(calls)
     running: set[Any] = set()
-    with client:
+    with client, _while_it_lives(client, address):
         while True:
             try:
                 client.wait_for_workers(1, timeout=_PATIENCE)
@@ -52,6 +54,20 @@ def on_cluster(
                 raise InputError(
                     "a task killed every Dask worker that ran it; is memory short?"
                 ) from None
+
+
+@contextmanager
+def _while_it_lives(client: Any, address: str) -> Iterator[None]:
+    from distributed.comm import CommClosedError
+
+    try:
+        yield
+    except Exception as error:
+        if client.status == "running" and not isinstance(error, CancelledError | CommClosedError):
+            raise
+        raise InputError(
+            f"the Dask scheduler at {address} is gone; finished tasks are kept for the next run"
+        ) from None
 
 
 class _Opaque:

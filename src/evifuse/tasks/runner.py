@@ -79,5 +79,6 @@ class Runner:
 def _run(function: Callable[..., Any], key: str, task: Task) -> tuple[str, Any]:
     # One thread a task keeps sums in one order, so results do not depend on the workers.
     os.environ.setdefault("PJRT_NPROC", "1")  # XLA's pool, if JAX has yet to start here
+    os.environ["KERAS_BACKEND"] = "jax"
     with one_thread():
         return key, function(**task)

@@ -15,6 +15,8 @@ from evifuse.errors import InputError, unknown
 from evifuse.tasks.sources import imported_files, source_hash
 from evifuse.workspace import workspace
 
+_PACKAGE = Path(__file__).resolve().parents[1]
+
 
 @dataclass(frozen=True)
 class UserCode:
@@ -64,4 +66,6 @@ def load_user_code(spec: str) -> UserCode:
     found = namespace[name]() if isinstance(namespace[name], type) else namespace[name]
     if not (callable(found) or hasattr(found, "fit")):
         raise InputError(f"method {spec!r} is neither a function nor an estimator")
-    return UserCode(name, source_hash(imported_files(path, path.parent)), cloudpickle.dumps(found))
+    own = imported_files(path, path.parent)
+    ours = {used for file in own for used in imported_files(file, _PACKAGE.parent, _PACKAGE)}
+    return UserCode(name, source_hash(own + sorted(ours - set(own))), cloudpickle.dumps(found))

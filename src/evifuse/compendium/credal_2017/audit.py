@@ -14,8 +14,8 @@ import pandas as pd
 
 from evifuse.arrays import Floats
 from evifuse.compendium.credal_2017.protocol import Trial, cost
-from evifuse.compendium.credal_2017.tables import CleanGrid, Fusion, decide
-from evifuse.credal import Mechanism2012, Mechanism2017
+from evifuse.compendium.credal_2017.tables import CleanGrid, Fusion
+from evifuse.credal import Mechanism2012, Mechanism2017, settled
 from evifuse.datasets import load_dataset
 from evifuse.tasks.runner import Runner
 
@@ -39,7 +39,10 @@ def audit_trial(trial: Trial, fusion: Fusion) -> list[dict[str, Any]]:
     points, rows = problem.test.values, []
     for source in fusion.sources(trial, problem):
         said = source.labels
-        alone = decide(source.supervised.pignistic(), np.arange(problem.n_classes))
+        shares = np.bincount(said, minlength=problem.n_classes) / len(said)
+        alone = settled(source.supervised.pignistic(), np.arange(len(shares)), shares).argmax(
+            axis=1
+        )
         for clusterer, clustering in source.clusterings.items():
             parts = (source.supervised, clustering)
             published = partial(Mechanism2017, *parts, own_cluster=fusion.own_cluster)
@@ -51,7 +54,7 @@ def audit_trial(trial: Trial, fusion: Fusion) -> list[dict[str, Any]]:
                 "real_class": (published(truth), truth),
             }
             labels = {"unfused": said} | {
-                name: decide(mechanism.probabilities(points, given), given)
+                name: mechanism.decide(points, given)
                 for name, (mechanism, given) in mechanisms.items()
             }
             labels["appriou"] = alone[said]

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-import numpy as np
 import pandas as pd
 from pydantic import Field, PositiveInt, model_validator
 
-from evifuse.arrays import Floats, Labels
+from evifuse.arrays import Labels
 from evifuse.belief import Mass
 from evifuse.compendium.credal_2017.noise import NOISE_DATA
 from evifuse.compendium.credal_2017.protocol import (
@@ -32,7 +31,6 @@ from evifuse.tasks.runner import Runner
 CELL = ["dataset", "corruption", "level", "classifier", "clusterer"]
 MAX_STUDY_CLASSES = 12
 """The mechanism's time doubles with each class; past this, a table would take hours."""
-_TIE = 1e-9  # well above the rounding of a transform over all subsets of the classes
 
 
 class DataGrid(Parameters):
@@ -130,18 +128,8 @@ class Fusion:
                 fused = Mechanism2017(
                     source.supervised, clustering, source.labels, own_cluster=self.own_cluster
                 )
-                said = fused.probabilities(problem.test.values, source.labels)
-                found[source.classifier, name] = decide(said, source.labels)
+                found[source.classifier, name] = fused.decide(problem.test.values, source.labels)
         return found
-
-
-def decide(probabilities: Floats, labels: Labels) -> Labels:
-    """The most probable class. Of tied ones the classifier's label, and else the first.
-
-    Two classes with the same row in the confusion matrix tie, but for rounding.
-    """
-    tied = probabilities >= probabilities.max(axis=1, keepdims=True) - _TIE
-    return np.where(tied[np.arange(len(labels)), labels], labels, tied.argmax(axis=1))
 
 
 def characteristics(grid: DataGrid) -> pd.DataFrame:

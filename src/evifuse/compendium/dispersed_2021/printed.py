@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import pandas as pd
 
 from evifuse.compendium.published import Published
+from evifuse.stats import wilcoxon
 
 PRINTED = Published("dispersed", keys=("dataset", "n_tables", "hidden_ratio", "method"))
+
+PAPERS_WILCOXON = partial(wilcoxon, most_exact=0)
+"""The variant that gives the paper's significant pairs: asymptotic, however many cases tie."""
 
 ERRATA = pd.DataFrame(
     [

@@ -137,8 +137,9 @@ class Case:
         """The training objects' profiles, with no object as its own neighbour."""
         knn, seed = GowerKNN(self.k, missing=self.missing), self.seed_for("folds")
         parts = (draw.train.select(own) for own in draw.columns)
+        classes = np.arange(draw.n_classes)
         return np.stack(
-            [held_out_scores(knn, part, draw.train_labels, draw.n_classes, seed) for part in parts],
+            [held_out_scores(knn, part, draw.train_labels, classes, seed) for part in parts],
             1,
         )
 

@@ -11,8 +11,17 @@ import pandas as pd
 from pydantic import Field, PositiveInt
 from sklearn.ensemble import ExtraTreesClassifier
 
+from evifuse.arrays import Indices
 from evifuse.compendium.dispersed_2021.rules import PAPER_RULES
-from evifuse.datasets import Dataset, draw_split, local_tables, open_sources, require_classes
+from evifuse.datasets import (
+    Dataset,
+    draw_split,
+    linked_rows,
+    local_tables,
+    open_sources,
+    require_classes,
+    split_groups,
+)
 from evifuse.dispersed import DispersedClassifier
 from evifuse.dispersed.methods import Method, resolve_methods
 from evifuse.errors import InputError
@@ -24,6 +33,8 @@ from evifuse.tasks.seeds import rng_for, seed_for
 
 MAX_ROWS = 3000
 """Each table is sampled down to this many rows, which bounds the run time."""
+
+Tables = dict[str, pd.DataFrame]
 
 POOLED = "pooled extra trees"
 _DEFAULT_METHODS = ("default", *PAPER_RULES, "network")
@@ -53,6 +64,8 @@ class Sources:
     target: str
     methods: dict[str, Method]
     alignment: list[str]
+    groups: dict[str, Indices] | None
+    """For each table, the groups of rows that an identifier links."""
 
 
 def prepare(grid: ResplitGrid) -> Sources:
@@ -63,6 +76,14 @@ def prepare(grid: ResplitGrid) -> Sources:
         for data in datasets
     ]
     tables, target = local_tables(samples)
+    groups = None
+    if (linked := linked_rows(samples)) is not None:
+        parts = (
+            own[t.index]
+            for data, own in zip(samples, linked, strict=True)
+            for t in data.local_tables().values()
+        )
+        groups = dict(zip(tables, parts, strict=True))
     alignment: list[str] = []
     defaults: tuple[str, ...] = _DEFAULT_METHODS
     if len(tables) == 1:
@@ -77,7 +98,7 @@ def prepare(grid: ResplitGrid) -> Sources:
             raise InputError(f"method {name!r} needs labelled objects that span all the tables")
     if all(table[target].value_counts().max() < 3 for table in tables.values()):
         raise InputError("no class has three objects, which is too few to train and test")
-    return Sources(datasets, tables, target, methods, alignment)
+    return Sources(datasets, tables, target, methods, alignment, groups)
 
 
 def confusions(sources: Sources, grid: ResplitGrid, runner: Runner) -> pd.DataFrame:
@@ -87,6 +108,7 @@ def confusions(sources: Sources, grid: ResplitGrid, runner: Runner) -> pd.DataFr
         "tables": sources.tables,
         "target": sources.target,
         "methods": sources.methods,
+        "groups": sources.groups,
         **settings,
     }
     turns = zip(range(grid.repeats), cycle(grid.n_tables))
@@ -105,10 +127,37 @@ def scores(counts: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"error": error, "balanced_accuracy": recall}).reset_index()
 
 
+def resplit(
+    tables: Tables,
+    target: str,
+    groups: dict[str, Indices] | None,
+    test_share: float,
+    seed: int,
+    split: int,
+) -> tuple[Tables, Tables]:
+    """Each table's training and test rows. A group stays on one side, in all the tables."""
+    strata = [pd.factorize(table[target])[0] for table in tables.values()]
+    if groups is None:
+        marks = []
+        for number, labels in enumerate(strata):
+            n_train = max(round((1 - test_share) * len(labels)), labels.max() + 1)
+            rows, _ = draw_split(labels, n_train, rng_for("resplit", seed, split, number))
+            marks.append(np.isin(np.arange(len(labels)), rows))
+    else:
+        joint = np.concatenate([own * len(strata) + i for i, own in enumerate(strata)])
+        everyone = np.concatenate(list(groups.values()))
+        marked = split_groups(joint, everyone, 1 - test_share, rng_for("resplit", seed, split))
+        marks = np.split(marked, np.cumsum(list(map(len, strata)))[:-1])
+    sides = list(zip(tables.items(), marks, strict=True))
+    train = {name: table[mark] for (name, table), mark in sides if mark.any()}
+    return train, {name: table[~mark] for (name, table), mark in sides}
+
+
 def score_split(
     tables: dict[str, pd.DataFrame],
     target: str,
     methods: dict[str, Method],
+    groups: dict[str, Indices] | None,
     split: int,
     seed: int,
     n_tables: int,
@@ -116,12 +165,7 @@ def score_split(
     test_share: float,
 ) -> pd.DataFrame:
     """Split within each table, train on the tables apart, and test on their pooled test rows."""
-    train, test = {}, {}
-    for number, (name, table) in enumerate(tables.items()):
-        labels = pd.factorize(table[target])[0]
-        n_train = max(round((1 - test_share) * len(table)), labels.max() + 1)
-        rows = draw_split(labels, n_train, rng_for("resplit", seed, split, number))
-        train[name], test[name] = (table.iloc[part] for part in rows)
+    train, test = resplit(tables, target, groups, test_share, seed, split)
     objects, pooled = pd.concat(test), pd.concat(train)
     queries, state = Table.of(objects.drop(columns=target)), seed_for("methods", seed, split)
     everything = Table.of(pooled.drop(columns=target))

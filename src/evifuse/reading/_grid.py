@@ -1,0 +1,176 @@
+"""Find the table in rows of cells: where it starts, its header, and its columns."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from types import MappingProxyType
+from typing import Any
+
+from evifuse.arrays import Indices
+from evifuse.errors import InputError, listing
+from evifuse.limits import check_limit
+from evifuse.reading._cells import Cells
+from evifuse.reading._description import MISSING, Layout
+from evifuse.reading._sheet import Sheet
+
+Row = tuple[int, list[str]]
+"""A line number and that line's cells."""
+
+_MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 500, 12, 100_000  # that are looked at for the layout
+_MOST_COLUMNS = 200  # at each end of a row, that are looked at for its kind
+_RECURRING = 5  # rows for each value; a value that stands once in such a column is a name
+
+_NUMBER = re.compile(r"[+\-−(]?[$€£]? ?\.?\d[\d.,' \u00a0\u202f/:T-]*([eE][+-]?\d+)? ?[%$€£)]?")
+_CLASS_NAMES = {"class", "target", "label", "y", "outcome"}
+
+
+@dataclass(frozen=True)
+class Top:
+    """The columns' names, empty where there are none; where the objects begin; and the first."""
+
+    names: list[str]
+    first_line: int
+    layout: Layout
+    notes: tuple[str, ...]
+    head: list[list[str]]
+
+    def sheet(
+        self,
+        contents: Sequence[Any],
+        filled: Sequence[bool],
+        lines: Indices,
+        verbatim: Mapping[int, Any] = MappingProxyType({}),
+    ) -> Sheet:
+        """Without the columns that have neither name nor content."""
+        used = [j for j, name in enumerate(self.names) if name or filled[j]]
+        if not self.layout.header:
+            used = list(range(used[-1] + 1))
+        columns = [
+            Cells(self.names[j] or f"column_{j + 1}", contents[j], lines, verbatim.get(j))
+            for j in used
+        ]
+        return Sheet(columns, self.layout, notes=self.notes)
+
+
+def find_top(rows: Iterable[Row], layout: Layout, expected: Collection[str]) -> Top:
+    """Skip titles, and further header rows. ``expected`` names help to recognise a header."""
+    start = layout.skip_rows or 0
+    head = list(_head(rows, start))
+    lines, cells = [line for line, _ in head], [[c.strip() for c in row] for _, row in head]
+    if not cells[start:]:
+        raise InputError("the file is empty")
+    width = Counter(len(row) for row in reversed(cells[start:])).most_common(1)[0][0]
+    filled = [sum(map(bool, row)) for row in cells]
+    if layout.skip_rows is None:
+        full = (i for i, n in enumerate(filled) if n > max(filled) / 2 and len(cells[i]) >= width)
+        start = next(full, 0)
+    if not any(row[width - 1 :] != [""] and len(row) == width for row in cells[start + 1 :]):
+        width = min(width, len(cells[start]))  # only the rows end in a separator, not the header
+
+    def clues(position: int) -> _Clues:
+        below = [row for row in cells[position + 1 :] if len(row) >= width]
+        return _Clues.of(cells[position][:width], below, expected)
+
+    header = layout.header
+    if header is None:
+        header = clues(start).is_header(lines[start])
+    if not header and layout.skip_rows is None:
+        # Without a header below it, a thin row is a title only if it is one piece of text.
+        titles = (n == 1 and not _NUMBER.fullmatch(cells[i][0]) for i, n in enumerate(filled))
+        start = next((i for i, title in enumerate(islice(titles, start)) if not title), start)
+    names = fitted(lines[start], cells[start], width) if header else [""] * width
+    first = start + header
+    while header and first + 1 < len(cells) and clues(first).is_further_header:
+        first += 1
+    if first == len(cells):
+        raise InputError("the file has a header but no rows")
+    notes = tuple(
+        f"skipped line {lines[i]} as a further header ({listing(filter(None, cells[i]), 3)})"
+        for i in range(start + header, first)
+    )
+    layout = layout.model_copy(update={"header": header, "skip_rows": start})
+    return Top(
+        [" ".join(name.split()) for name in names], lines[first], layout, notes, cells[first:]
+    )
+
+
+def fitted(line: int, cells: list[str], width: int) -> list[str]:
+    """A row's cells, if it has as many as the table."""
+    if len(cells) < width or "".join(cells[width:]).strip():
+        raise InputError(f"line {line} has {len(cells)} cells, but the table has {width}")
+    return cells[:width]
+
+
+def _head(rows: Iterable[Row], skipped: int) -> Iterator[Row]:
+    n_cells = 0
+    for position, row in enumerate(rows, start=1 - skipped):
+        check_limit("columns", len(row[1]))
+        yield row
+        n_cells += len(row[1])
+        if position >= _MOST_ROWS or (position >= _FEWEST_ROWS and n_cells > _MOST_CELLS):
+            return
+
+
+@dataclass
+class _Clues:
+    """In how many columns a row's cell is a name, or is like the cells below it."""
+
+    known_names: int = 0
+    words_on_numbers: int = 0
+    novel: int = 0
+    numbers_on_numbers: int = 0
+    recurring: int = 0
+    unclear: int = 0
+    counts_columns: bool = False  # as pandas names an array's
+
+    @classmethod
+    def of(cls, row: list[str], rows_below: list[list[str]], expected: Collection[str]) -> _Clues:
+        names = {name.casefold() for name in expected} | _CLASS_NAMES
+        clues = cls(counts_columns=len(row) > 2 and row[:-1] == list(map(str, range(len(row) - 1))))
+        for j, cell in enumerate(row):
+            if _MOST_COLUMNS <= j < len(row) - _MOST_COLUMNS or _is_gap(cell):
+                continue
+            below = [other[j] for other in rows_below if not _is_gap(other[j])]
+            n_numbers = sum(bool(_NUMBER.fullmatch(value)) for value in below)
+            on_numbers = not below or n_numbers > len(below) / 2
+            if on_numbers and _NUMBER.fullmatch(cell):
+                clues.numbers_on_numbers += 1
+            elif cell in below:
+                clues.recurring += 1
+            elif not below and rows_below[1:] and cell.casefold() not in names:
+                clues.unclear += 1
+            else:
+                clues.known_names += cell.casefold() in names and len(cell) > 1
+                novel = len(below) >= _RECURRING * len(set(below))
+                clues.words_on_numbers += on_numbers
+                clues.novel += novel and not on_numbers
+                clues.unclear += not (novel or on_numbers)
+        return clues
+
+    def is_header(self, line: int) -> bool:
+        names, values = self.words_on_numbers + self.novel, self.numbers_on_numbers + self.recurring
+        if self.known_names or not values or (self.counts_columns and not self.recurring):
+            return True
+        if self.words_on_numbers and names > values:
+            return True
+        if names * 2 < values and (self.recurring or not self.novel):
+            return False
+        raise InputError(
+            f"cannot tell whether line {line} is a header or an object; "
+            "say so (--header, --no-header)"
+        )
+
+    @property
+    def is_further_header(self) -> bool:
+        """Such as units or a survey's questions: no cell of it is like those below."""
+        if self.numbers_on_numbers or self.recurring:
+            return False
+        return self.words_on_numbers + self.novel > 1 or (self.words_on_numbers > self.unclear)
+
+
+def _is_gap(cell: str) -> bool:
+    return not cell or cell in MISSING

@@ -1,0 +1,67 @@
+"""The critical-difference diagram."""
+
+from __future__ import annotations
+
+from itertools import combinations
+from textwrap import fill
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from evifuse.report.style import BLACK, colour, new_figure
+from evifuse.stats import Comparison, compare
+
+_LEVEL = 0.05
+
+
+def bars(result: Comparison) -> list[list[Any]]:
+    """The longest runs of methods, by rank, in which no two differ.
+
+    A bar covers every method between its ends, so a run takes all the methods of a rank or none.
+    """
+    ranks, runs = result.ranks.sort_values(kind="stable"), list[list[Any]]()
+    for low in ranks.unique():
+        for high in ranks.unique()[::-1]:
+            run = list(ranks.index[ranks.between(low, high)])
+            if len(run) > 1 and (result.holm.loc[run, run] >= _LEVEL).all(axis=None):
+                runs += [] if runs and set(run) <= set(runs[-1]) else [run]
+                break
+    return runs
+
+
+def critical_difference(errors: pd.DataFrame) -> Figure:
+    """Mean ranks; a bar joins methods that Holm-corrected Wilcoxon tests cannot tell apart.
+
+    Such a pair gets no bar if that would cross a method that differs, and is named instead.
+    """
+    result = compare(errors)
+    ranks, runs = result.ranks.sort_values(kind="stable"), bars(result)
+    half, top = (len(ranks) + 1) // 2, 0.5 * len(runs) + 1
+    figure = new_figure(7.0, 1.1 + 0.22 * (half + top))
+    axes = figure.subplots()
+    left, right = 0.8, len(ranks) + 0.2
+    for place, (method, rank) in enumerate(ranks.items()):
+        is_left = place < half
+        edge, depth = (left, top + place) if is_left else (right, top + len(ranks) - 1 - place)
+        axes.plot([rank, rank, edge], [0, depth, depth], color=colour(method), clip_on=False)
+        text = f"{method} ({rank:.1f}) " if is_left else f" ({rank:.1f}) {method}"
+        axes.text(edge, depth, text, ha="right" if is_left else "left", va="center")
+    for row, run in enumerate(runs, start=1):
+        axes.plot(
+            ranks[run], [0.5 * row] * len(run), "o-", color=BLACK, linewidth=2.5, markersize=3
+        )
+    unjoined = [
+        f"{a} and {b}"
+        for a, b in combinations(ranks.index, 2)
+        if result.holm.loc[a, b] >= _LEVEL and not any({a, b} <= set(run) for run in runs)
+    ]
+    if unjoined:
+        figure.supxlabel(fill(f"Also not told apart: {'; '.join(unjoined)}.", 110), fontsize=8)
+    axes.set(xlim=(left, right), ylim=(top + half - 0.5, 0), yticks=[])
+    axes.set_xticks(range(1, len(ranks) + 1))
+    axes.xaxis.tick_top()
+    axes.spines[["left", "bottom"]].set_visible(False)
+    axes.spines["top"].set_visible(True)
+    axes.set_title("mean rank (1 is best)", fontsize=9)
+    return figure
