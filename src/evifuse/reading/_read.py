@@ -123,7 +123,8 @@ def inspect_file(
             if is_guessed and column.role in ("feature", "target") and (recode := slips(cells)):
                 column.recode = recode
                 notes.append(
-                    f"read {listing(recode)} in {name!r} as {listing(recode.values())}; --nominal keeps them apart"
+                    f"read {listing(recode)} in {name!r} as {listing(recode.values())}; "
+                    "--nominal keeps them apart"
                 )
             columns.append(column)
             if column.role != "ignore":
