@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -76,6 +76,14 @@ class Query:
         return hashlib.sha256(repr(sorted(columns)).encode()).hexdigest()
 
 
+class _Held(NamedTuple):
+    """A column in one of the tables."""
+
+    column: Column
+    values: Any
+    missing: list[str]
+
+
 def read_query(
     source: str,
     tables: Sequence[Dataset],
@@ -91,11 +99,14 @@ def read_query(
     sheet = _sheet(source, tables, options)
     missing = [*sheet.gaps, *map(str, options.get("missing", ()))]
     find, accepted = matcher(sheet.names), set(map(fold, accept))
-    holders: dict[int, list[tuple[Dataset, Column]]] = {}
+    holders: dict[int, list[_Held]] = {}
     for data in tables:
-        for column in data.columns:
-            if column.role == "feature" and (position := find(column.label)) is not None:
-                holders.setdefault(position, []).append((data, column))
+        columns = {column.label: column for column in data.columns}
+        codes = data.manifest.missing if data.manifest else []
+        for name, values in data.X.items():
+            if (position := find(name)) is not None:
+                held = _Held(columns[name], values.to_numpy(), codes + columns[name].missing)
+                holders.setdefault(position, []).append(held)
     with naming(Path(source)):
         if not (holders or may_share_nothing):
             raise InputError(
@@ -108,7 +119,7 @@ def read_query(
             is_accepted = fold(cells.name) in accepted
             X[cells.name] = _typed(cells, own, sheet, options.get("date_format"), is_accepted)
             if not is_accepted:
-                theirs[cells.name] = [data.X[column.label].array for data, column in own]
+                theirs[cells.name] = [held.values for held in own]
     for name, columns in theirs.items():
         check_familiar(name, X[name], columns, len(theirs))
     return Query(pd.DataFrame(X, range(len(sheet))), sheet, missing)
@@ -147,34 +158,28 @@ def _decimal(sheet: Sheet, tables: Sequence[Dataset]) -> Any:
     return marks.pop() if len(marks) == 1 else None
 
 
-def _codes(holders: list[tuple[Dataset, Column]], known: list[str]) -> list[str]:
+def _codes(holders: list[_Held], known: list[str]) -> list[str]:
     """The tables' further missing codes for a column, unless one of them has that as a value."""
-    codes = {
-        code
-        for data, column in holders
-        for code in (*column.missing, *(data.manifest.missing if data.manifest else ()))
-    }.difference(known)
+    codes = {code for held in holders for code in held.missing}.difference(known)
     return _no_values(sorted(codes), holders)
 
 
-def _no_values(labels: list[str], holders: list[tuple[Dataset, Column]]) -> list[str]:
+def _no_values(labels: list[str], holders: list[_Held]) -> list[str]:
     """The labels that no table holds in this column."""
-    for data, column in holders if labels else ():
-        values = set(map(fold, data.X[column.label].dropna().unique()))
+    for held in holders if labels else ():
+        values = set(map(fold, pd.unique(held.values)))
         labels = [label for label in labels if fold(label) not in values]
     return labels
 
 
 def _typed(
     cells: Cells,
-    holders: list[tuple[Dataset, Column]],
+    holders: list[_Held],
     sheet: Sheet,
     date_format: str | None,
     is_accepted: bool,
 ) -> Any:
-    columns = [
-        column for data, column in holders if not pd.isna(data.X[column.label].to_numpy()).all()
-    ]
+    columns = [held.column for held in holders if not pd.isna(held.values).all()]
     kinds = {column.type for column in columns}
     if kinds == {"date"}:
         declared = sheet.declared.get(cells.name)
