@@ -14,6 +14,7 @@ import scipy.linalg  # noqa: F401  (loads SciPy's BLAS, which the controller mus
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController, threadpool_limits
 
+_MANY_BLOCKS, _TURNS = 16, 4  # of brief work: worth starting threads for; and a thread's turns
 _ONE_THREAD: ContextVar[bool] = ContextVar("one_thread", default=False)
 
 
@@ -38,22 +39,27 @@ def for_blocks(
 ) -> None:
     """Call ``work`` on each block; it must release the GIL to gain from threads.
 
-    Like BLAS, this uses every core unless ``OMP_NUM_THREADS`` says otherwise. ``brief`` work
-    is NumPy calls of microseconds: threads then pay only for many blocks, and larger ones.
+    Like BLAS, this uses every core unless ``OMP_NUM_THREADS`` says otherwise. A ``brief`` block
+    takes microseconds: threads then pay only for many blocks, and take several at a time.
     """
     n_threads = 1
-    if n_rows > block_rows * (16 if brief else 1) and not _ONE_THREAD.get():
+    if n_rows > block_rows * (_MANY_BLOCKS if brief else 1) and not _ONE_THREAD.get():
         n_threads = int(os.environ.get("OMP_NUM_THREADS", "").split(",")[0] or cpu_count())
-    step = block_rows * (4 if brief and n_threads > 1 else 1)
-    blocks = [slice(start, start + step) for start in range(0, n_rows, step)]
-    if n_threads == 1:
-        for block in blocks:
+    blocks = [slice(start, start + block_rows) for start in range(0, n_rows, block_rows)]
+
+    def take_in_turn(some: list[slice]) -> None:
+        for block in some:
             work(block)
-        return
+
+    if n_threads == 1:
+        return take_in_turn(blocks)
+    size = -(-len(blocks) // (_TURNS * n_threads)) if brief else 1
     with one_blas_thread():
         pool = ThreadPoolExecutor(n_threads)
         try:
-            list(pool.map(work, blocks))
+            list(
+                pool.map(take_in_turn, (blocks[i : i + size] for i in range(0, len(blocks), size)))
+            )
         finally:
             pool.shutdown(cancel_futures=True)
 

@@ -64,7 +64,7 @@ def test_pairs_agree_with_ibelief(oracle, number):
     for mass, expected in zip(pair, (case["of_m1"], case["of_m2"]), strict=True):
         for name in expected.keys() - {"disjunctive_weights"}:
             close(transforms[name](mass), expected[name])
-    for name in case["rules"].keys() - {"bold"}:
+    for name in case["rules"]:
         close(apply_rule(name, pair), case["rules"][name])
     close(jousselme_distance(*pair), case["jousselme"])
 
@@ -205,7 +205,7 @@ def test_singletons_work_for_any_number_of_classes():
     frame = np.prod(values[:, :, -1:], axis=0)
     bet = (singles + frame / 300) / (singles.sum(axis=1, keepdims=True) + frame)
     close(combine(sources, "dempster").pignistic(), bet)
-    for rule in RULES:
+    for rule in set(RULES) - {"bold"}:  # which needs all subsets
         close(combine(sources, rule).pignistic().sum(axis=1), 1)
     with pytest.raises(InputError, match="limit is 20"):
         sources[0].to_dense()
@@ -246,7 +246,7 @@ VACUOUS = Mass.from_dense([0, 0, 0, 1])
         (lambda: VACUOUS.discount(1.2), "reliability"),
         (lambda: combine([VACUOUS, Mass.from_dict({"a": 1}, "ab")]), "frames differ"),
         (lambda: combine([VACUOUS[[0, 0]], VACUOUS[[0, 0, 0]]]), "numbers of objects"),
-        (lambda: combine([VACUOUS], "bold"), "unknown rule"),
+        (lambda: combine([VACUOUS], "brave"), "unknown rule"),
         (lambda: combine([]), "one or more"),
         (lambda: combine([Mass.from_dense([0, 0.5, 0.2, 0.3])] * 40, "pcr6"), "limit"),
     ],

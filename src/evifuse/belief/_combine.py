@@ -21,8 +21,8 @@ def combine(
     Parameters
     ----------
     rule : str
-        "conjunctive", "dempster", "disjunctive", "cautious", "yager", "dubois_prade", "pcr6"
-        or "mean". Only "dempster" normalises, and raises :class:`TotalConflictError` where
+        "conjunctive", "dempster", "disjunctive", "cautious", "bold", "yager", "dubois_prade",
+        "pcr6" or "mean". Only "dempster" normalises, and raises :class:`TotalConflictError` where
         it cannot. The last four are not associative, nor is "cautious" on dogmatic masses:
         pass all sources in one call.
     repeats : whole numbers, one for each source
@@ -75,6 +75,11 @@ def _disjunctive(sources: list[Mass]) -> Mass:
     return result
 
 
+def _bold(sources: list[Mass]) -> Mass:
+    """The cautious rule's dual (Denœux 2008). Masses without conflict get its limit."""
+    return _complement(_conjunctive.cautious(list(map(_complement, sources))))
+
+
 def _complement(source: Mass) -> Mass:
     dense = source.to_dense()
     return Mass.scaled(source.classes, range(1, dense.shape[1]), dense[:, -2::-1])
@@ -101,6 +106,7 @@ _RULES: dict[str, Callable[[list[Mass]], Mass]] = {
     "dempster": lambda sources: _conjunctive_rule(sources).normalise(),
     "disjunctive": _disjunctive,
     "cautious": _conjunctive.cautious,
+    "bold": _bold,
     "yager": _yager,
     "dubois_prade": _enumeration.dubois_prade,
     "pcr6": _enumeration.pcr6,

@@ -13,9 +13,9 @@ from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import solve_triangular
 
-from evifuse.arrays import Floats
+from evifuse.arrays import Floats, Indices
+from evifuse.belief._kernels import superset_sums
 from evifuse.errors import InputError
 
 Sets = tuple[int, ...] | range
@@ -26,37 +26,38 @@ MAX_CLASSES = 20
 MAX_VALUES = 2**29
 """The most numbers (4 GB) that one result may hold."""
 
-BLOCK_VALUES = 2**15  # a block of this many numbers stays in the CPU's cache
+BLOCK_VALUES = 2**14  # a few blocks of this many numbers stay in the CPU's cache
+_FEWEST_ROWS, _MOST_VALUES = 16, 2**20  # of a block: enough to vectorise, if memory allows
 _MAX_CLOSURE = 2048
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lattice:
     """``sets`` runs from ∅ to the frame. Arrays are (sets, objects).
 
-    The transforms are Kronecker products of ``zeta`` and of ``moebius``.
+    Each of the ``runs`` adds some rows to others: (first target, first source, number of rows).
+    Together, and in order, they sum over the supersets.
     """
 
     sets: Sets
-    zeta: tuple[Floats, ...]
-    moebius: tuple[Floats, ...]
+    runs: Indices
 
     def superset_sums(self, values: Floats) -> Floats:
         """Σ over B ⊇ A: masses to commonalities."""
-        return _apply(self.zeta, values)
+        return self.transform(np.array(values, np.float64, order="C"), 1.0)
 
     def undo_superset_sums(self, values: Floats) -> Floats:
-        return _apply(self.moebius, values)
+        return self.transform(np.array(values, np.float64, order="C"), -1.0)
 
-    def place(self, sets: Sets, values: Floats) -> Floats:
-        """Lay values (objects, ``sets``) out on the lattice."""
-        placed = allocate(len(values), len(self.sets)).T
-        placed[positions(sets, self.sets)] = values.T
-        return placed
+    def transform(self, values: Floats, sign: float) -> Floats:
+        """Either of the two, in place."""
+        superset_sums(values.reshape(-1), self.runs, values.shape[1], sign)
+        return values
 
     @property
     def block_rows(self) -> int:
-        return max(BLOCK_VALUES // len(self.sets), 1)
+        vectorised = min(_FEWEST_ROWS, _MOST_VALUES // len(self.sets))
+        return max(BLOCK_VALUES // len(self.sets), vectorised, 1)
 
 
 @lru_cache(maxsize=64)
@@ -65,10 +66,12 @@ def power_set(n_classes: int) -> Lattice:
         raise InputError(
             f"this needs all subsets of {n_classes} classes; the limit is {MAX_CLASSES} classes"
         )
-    n_factors = -(-n_classes // 4)
-    bits = [len(part) for part in np.array_split(range(n_classes), n_factors)]
-    zeta, moebius = zip(*(_transforms(range(2**n), n) for n in bits), strict=True)
-    return Lattice(range(2**n_classes), zeta, moebius)
+    # Class by class, the sets that hold it are added to the same sets without it.
+    runs = [
+        np.arange(0, 2**n_classes, 2 * size)[:, None] * [1, 1, 0] + [0, size, size]
+        for size in 2 ** np.arange(n_classes)
+    ]
+    return Lattice(range(2**n_classes), np.concatenate(runs))
 
 
 @lru_cache(maxsize=16)
@@ -84,8 +87,7 @@ def closure(families: frozenset[Sets], n_classes: int) -> Lattice:
         if len(closed) > most:
             return power_set(n_classes)
     sets = tuple(sorted(closed))
-    zeta, moebius = _transforms(sets, n_classes)
-    return Lattice(sets, (zeta,), (moebius,))
+    return Lattice(sets, _all_pairs(sets, n_classes))
 
 
 def union(families: Sequence[Sets]) -> Sets:
@@ -103,6 +105,12 @@ def positions(sets: Sets, within: Sets) -> slice | list[int]:
     return [where[one] for one in sets]
 
 
+@lru_cache(maxsize=64)
+def places(sets: Sets, lattice: Lattice) -> Indices:
+    """The same as an array."""
+    return np.arange(len(lattice.sets))[positions(sets, lattice.sets)].copy()
+
+
 def membership(sets: Sets, n_classes: int) -> NDArray[np.uint8]:
     """1 where a set (row) holds a class (column)."""
     if isinstance(sets, range):
@@ -115,28 +123,16 @@ def membership(sets: Sets, n_classes: int) -> NDArray[np.uint8]:
 
 
 def allocate(n_objects: int, n_sets: int) -> Floats:
-    """Zeros (objects, sets), with the longer axis of a block contiguous, for NumPy's loops."""
+    """Zeros (objects, sets)."""
     if n_objects * n_sets > MAX_VALUES:
         raise InputError(
             f"{n_objects:,} objects × {n_sets:,} sets would take over 4 GB; pass fewer objects"
         )
-    return np.zeros((n_objects, n_sets), order="F" if n_sets <= 64 else "C")
+    return np.zeros((n_objects, n_sets))
 
 
-def _transforms(sets: Sets, n_classes: int) -> tuple[Floats, Floats]:
+def _all_pairs(sets: Sets, n_classes: int) -> Indices:
+    """Each superset is added to each set, the smallest first: a subset is the smaller integer."""
     members = membership(sets, n_classes).astype(np.float64)
-    zeta = (members @ (1 - members).T == 0).astype(np.float64)
-    return zeta, solve_triangular(zeta, np.eye(len(sets)))  # a subset is the smaller integer
-
-
-def _apply(factors: tuple[Floats, ...], values: Floats) -> Floats:
-    """Multiply by a Kronecker product, factor by factor, in whichever layout the values have."""
-    if len(factors) == 1:
-        return factors[0] @ values
-    by_object = values.flags.f_contiguous
-    result, leading = (values.T, values.shape[1]) if by_object else (values, 1)
-    for factor in factors:
-        stack = result.reshape(leading, len(factor), -1)
-        result = stack[:, :, 0] @ factor.T if stack.shape[2] == 1 else factor @ stack
-        leading *= len(factor)
-    return result.reshape(values.shape[::-1]).T if by_object else result.reshape(values.shape)
+    pairs = np.argwhere(np.triu(members @ (1 - members).T == 0, 1))
+    return np.column_stack([pairs, np.ones(len(pairs), np.intp)]).copy(order="C")

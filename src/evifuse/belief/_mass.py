@@ -4,29 +4,41 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from itertools import compress
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from evifuse.arrays import Floats, Mask
+from evifuse.belief import _display
+from evifuse.belief._decisions import Criterion, best_classes, per_class
+from evifuse.belief._kernels import log_commonality, normalise_rows
 from evifuse.belief._lattice import (
     BLOCK_VALUES,
     Lattice,
     Sets,
     allocate,
-    membership,
+    places,
     positions,
     power_set,
     union,
 )
-from evifuse.errors import InputError, listing, unknown
+from evifuse.belief._subsets import (
+    Classes,
+    as_matrix,
+    bits_of,
+    frame_of,
+    members_of,
+    name_of,
+    over_subsets,
+)
+from evifuse.errors import InputError, listing
 from evifuse.threads import for_blocks
-from evifuse.ties import top_set
-
-Classes = tuple[Hashable, ...]
 
 _SUM_TOLERANCE = 1e-6  # admits float32 input
+_EQUAL = 1e-9  # above the rounding of a transform over all subsets
 
 
 class TotalConflictError(InputError):
@@ -60,35 +72,35 @@ class Mass:
     @classmethod
     def from_dense(cls, masses: ArrayLike, classes: Iterable[Hashable] | None = None) -> Mass:
         """From an array (n, 2**c), or (2**c,) for one object."""
-        values, frame = _over_subsets(masses, classes)
-        return cls._validated(frame, range(1, values.shape[1]), values[:, 1:], values[:, 0])
+        values, frame = over_subsets(masses, classes)
+        return cls._validated(frame, range(1, values.shape[1]), values)
 
     @classmethod
     def from_singletons(cls, masses: ArrayLike, classes: Iterable[Hashable] | None = None) -> Mass:
         """From an array (n, c + 1): each class's mass, then the frame's. Any c works."""
-        values = _matrix(masses)
+        values = as_matrix(masses)
         n = values.shape[1] - 1
         if n == 1:
-            return cls._validated(_frame(classes, 1), (1,), values.sum(axis=1)[:, None], 0.0)
+            return cls._validated(frame_of(classes, 1), (1,), values.sum(axis=1)[:, None])
         sets = (*(1 << k for k in range(n)), 2**n - 1)
-        return cls._validated(_frame(classes, n), sets, values, 0.0)
+        return cls._validated(frame_of(classes, n), sets, values)
 
     @classmethod
     def from_dict(cls, masses: Mapping[Any, ArrayLike], classes: Iterable[Hashable]) -> Mass:
         """From subsets and their masses, which are numbers or arrays (n,)."""
-        frame = _frame(classes, None)
+        frame = frame_of(classes, None)
         columns: dict[int, Any] = {0: 0.0, 2 ** len(frame) - 1: 0.0}
         for subset, mass in masses.items():
-            bits = _bits(subset, frame)
+            bits = bits_of(subset, frame)
             columns[bits] = columns.get(bits, 0.0) + np.asarray(mass, dtype=np.float64)
         sets = tuple(sorted(columns))
-        values = np.column_stack(np.broadcast_arrays(*(columns[bits] for bits in sets)))
-        return cls._validated(frame, sets[1:], values[:, 1:], values[:, 0])
+        values = as_matrix(np.column_stack(np.broadcast_arrays(*(columns[bits] for bits in sets))))
+        return cls._validated(frame, sets[1:], values)
 
     @classmethod
     def from_commonality(cls, q: ArrayLike, classes: Iterable[Hashable] | None = None) -> Mass:
         """The inverse of :meth:`commonality`."""
-        values, frame = _over_subsets(q, classes)
+        values, frame = over_subsets(q, classes)
         masses = _on_power_set(
             len(frame),
             len(values),
@@ -99,67 +111,129 @@ class Mass:
     @classmethod
     def from_weights(cls, weights: ArrayLike, classes: Iterable[Hashable] | None = None) -> Mass:
         """The inverse of :meth:`weights`."""
-        values, frame = _over_subsets(weights, classes)
+        values, frame = over_subsets(weights, classes)
         if not (values > 0).all():
             raise InputError("weights must be positive")
 
         def commonality(lattice: Lattice, rows: slice) -> Floats:
-            return np.exp(log_commonality_from(lattice, np.log(values[rows].T)))
+            # ln q(A) = Σ ln w(B) over the B that do not hold A
+            sums = lattice.superset_sums(np.log(values[rows].T))
+            return np.exp(sums[0] - sums)
 
         return cls.from_commonality(_on_power_set(len(frame), len(values), commonality), frame)
 
     @classmethod
     def scaled(cls, classes: Classes, sets: Sets, values: Floats, log_scale: Any = 0.0) -> Mass:
         """From masses of non-empty sets times exp(``log_scale``), unchecked; ∅ gets the rest."""
-        shares = allocate(*values.shape)
-        return cls(
-            classes, sets, shares, log_agreement_of(normalise_into(shares, values), log_scale)
-        )
+        shares, kept, _ = _normalised(np.ascontiguousarray(values), len(sets))
+        with np.errstate(divide="ignore"):
+            return cls(classes, sets, shares, np.minimum(np.log(kept) + log_scale, 0.0))
 
     @classmethod
-    def _validated(cls, classes: Classes, sets: Sets, values: Floats, empty: Any) -> Mass:
-        shares, kept, lows = allocate(*values.shape), np.empty(len(values)), [np.min(empty)]
-
-        def take_in(rows: slice) -> None:
-            block = shares[rows]
-            block[:] = values[rows]
-            if (least := block.min()) < 0:
-                lows.append(least)
-                np.maximum(block, 0, out=block)
-            with np.errstate(invalid="ignore"):
-                kept[rows] = normalise_into(block, block)
-
-        for_blocks(take_in, len(values), max(BLOCK_VALUES // values.shape[1], 1), brief=True)
-        total, lowest = kept + empty, min(lows)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            log_agreement = np.minimum(np.log(kept / total), 0)
-        if not (lowest >= -1e-9 and np.abs(total - 1).max() <= _SUM_TOLERANCE):
-            negative = (values < -1e-9).any(axis=1) | (empty < -1e-9)
+    def _validated(cls, classes: Classes, sets: Sets, values: Floats) -> Mass:
+        """``values`` has a column for each set and perhaps, before them, one for ∅."""
+        shares, kept, has_negative = _normalised(values, len(sets))
+        has_conflict = values.shape[1] > len(sets) and np.count_nonzero(values[:, 0])
+        total = kept + values[:, 0] if has_conflict else kept
+        if (
+            has_negative
+            or not 1 - _SUM_TOLERANCE <= total.min() <= total.max() <= 1 + _SUM_TOLERANCE
+        ):
+            negative = (values < -1e-9).any(axis=1)
             row = np.argmax(negative | ~(np.abs(total - 1) <= _SUM_TOLERANCE))
             problem = "has a negative mass" if negative[row] else f"sums to {total[row]:.7g}"
             raise InputError(f"masses must be non-negative and sum to 1, but row {row} {problem}")
-        return cls(classes, sets, shares, log_agreement)
+        if not has_conflict:
+            return cls(classes, sets, shares, np.zeros(len(values)))
+        with np.errstate(divide="ignore"):
+            return cls(classes, sets, shares, np.minimum(np.log(kept / total), 0))
 
     def __len__(self) -> int:
         return len(self.shares)
 
-    def __getitem__(self, rows: Any) -> Mass:
-        """The masses of some objects."""
-        rows = [rows] if isinstance(rows, int | np.integer) else rows
-        return replace(self, shares=self.shares[rows], log_agreement=self.log_agreement[rows])
+    def __getitem__(self, key: Any) -> Any:
+        """With positions, those objects' masses. With a subset, its mass m(A), (n,).
+
+        Write a subset of numbered classes as a set: ``mass[{0, 2}]``.
+
+        >>> Mass.from_dict({"ab": 0.8, ...: 0.2}, "abc")["ab"]
+        array([0.8])
+        """
+        listed = isinstance(key, list) and any(isinstance(item, str) for item in key)
+        if listed or key is ... or isinstance(key, str | set | frozenset | tuple):
+            bits = bits_of(key, self.classes)
+            return self._sum(lambda focal: focal == bits) if bits else self.conflict()
+        rows = [key] if isinstance(key, int | np.integer) else key
+        return replace(
+            self,
+            shares=np.ascontiguousarray(self.shares[rows]),
+            log_agreement=np.ascontiguousarray(self.log_agreement[rows]),
+        )
+
+    def __eq__(self, other: object) -> bool:
+        """The same frame and objects, and the same masses but for rounding."""
+        if not isinstance(other, Mass):
+            return NotImplemented
+        if (self.classes, len(self)) != (other.classes, len(other)):
+            return False
+        focal = union([self.sets, other.sets])
+        sets = range(focal.stop) if isinstance(focal, range) else (0, *focal)
+        return np.allclose(self.on(sets), other.on(sets), rtol=0, atol=_EQUAL)
+
+    def __and__(self, other: Mass) -> Mass:
+        """Dempster's rule."""
+        from evifuse.belief._combine import combine
+
+        return combine([self, other], "dempster")
+
+    def __or__(self, other: Mass) -> Mass:
+        """The disjunctive rule."""
+        from evifuse.belief._combine import combine
+
+        return combine([self, other], "disjunctive")
 
     def __repr__(self) -> str:
         if len(self) != 1 or len(self.sets) > 64:
             return f"Mass({len(self)} objects, {len(self.classes)} classes, {len(self.sets)} sets)"
-        items = ((", ".join(map(str, subset)), mass) for subset, mass in self.to_dict().items())
-        return "Mass(" + ", ".join(f"{{{names}}}: {mass:.4g}" for names, mass in items) + ")"
+        items = (f"{name_of(subset)}: {mass:.4g}" for subset, mass in self.to_dict().items())
+        return f"Mass({', '.join(items)})"
+
+    def to_frame(self) -> pd.DataFrame:
+        """Mass, credibility and plausibility of the focal sets and the single classes.
+
+        Returns
+        -------
+        DataFrame
+            A row for each set or, with several objects, for each object and set.
+
+        Examples
+        --------
+        >>> Mass.from_dict({"a": 0.7, ...: 0.3}, "ab").to_frame().loc["{b}"].tolist()
+        [0.0, 0.0, 0.3]
+        """
+        return _display.table(self)
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw one object's masses, beside each set's interval from credibility to plausibility.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+
+        Returns
+        -------
+        matplotlib Axes
+        """
+        if len(self) != 1:
+            raise InputError(f"plot one of the {len(self)} objects, such as mass[0]")
+        return _display.draw(self.to_frame(), ax)
 
     def to_dict(self, row: int = 0) -> dict[Classes, float]:
         """One object's focal sets and masses, without those that are only rounding error."""
         agreement = np.exp(self.log_agreement[row])
         found: dict[Classes, float] = {(): float(1 - agreement)} if agreement < 1 - 1e-14 else {}
         for position in np.flatnonzero(self.shares[row] > 1e-14):
-            subset = tuple(c for k, c in enumerate(self.classes) if self.sets[position] >> k & 1)
+            subset = members_of(self.sets[position], self.classes)
             found[subset] = float(agreement * self.shares[row, position])
         return found
 
@@ -188,14 +262,14 @@ class Mass:
         """q(A) = Σ m(B) over B ⊇ A."""
         if subset is None:
             return self._transformed(lambda lattice, masses: lattice.superset_sums(masses))
-        bits = _bits(subset, self.classes)
+        bits = bits_of(subset, self.classes)
         return self._sum(lambda focal: focal & bits == bits) + self.conflict() * (bits == 0)
 
     def credibility(self, subset: Any = None) -> Floats:
         """bel(A) = Σ m(B) over ∅ ≠ B ⊆ A."""
         if subset is None:
             return self._transformed(_subset_sums)
-        bits = _bits(subset, self.classes)
+        bits = bits_of(subset, self.classes)
         return self._sum(lambda focal: focal & bits == focal)
 
     def plausibility(self, subset: Any = None) -> Floats:
@@ -203,7 +277,7 @@ class Mass:
         if subset is None:
             credibility = self.credibility()
             return credibility[:, -1:] - credibility[:, ::-1]
-        bits = _bits(subset, self.classes)
+        bits = bits_of(subset, self.classes)
         return self._sum(lambda focal: focal & bits != 0)
 
     def weights(self) -> Floats:
@@ -214,13 +288,19 @@ class Mass:
 
         return _on_power_set(len(self.classes), len(self), block)
 
-    def log_commonality(self, lattice: Lattice) -> Floats:
-        """ln q on a lattice that holds the focal sets, (sets, n)."""
-        log_q = lattice.superset_sums(lattice.place(self.sets, self.shares))
-        with np.errstate(divide="ignore"):
-            np.log(log_q, out=log_q)
-        log_q += self.log_agreement
-        log_q[0] = 0
+    def log_commonality(self, lattice: Lattice, rows: slice = slice(None), n: int = 0) -> Floats:
+        """ln q on a lattice that holds the focal sets, (sets, rows). One object serves for n."""
+        own = rows if len(self) > 1 else slice(None)
+        log_q = np.empty((len(lattice.sets), len(range(n or len(self))[rows])))
+        where = places(self.sets, lattice)
+        log_commonality(
+            self.shares[own],
+            self.log_agreement[own],
+            where,
+            lattice.runs,
+            log_q.shape[1],
+            log_q.reshape(-1),
+        )
         return log_q
 
     def log_weights(self, lattice: Lattice) -> Floats:
@@ -228,14 +308,18 @@ class Mass:
         log_q = self.log_commonality(lattice)
         if np.isneginf(log_q[-1]).any():
             raise InputError("weights need some mass on the frame; discount a dogmatic mass first")
-        return log_weights_from(lattice, log_q)
+        log_w = -lattice.transform(log_q, -1.0)
+        log_w[-1] = 0
+        return log_w
 
     def discount(self, reliability: ArrayLike) -> Mass:
         """Keep the share ``reliability``, a number or (n,), and give the frame the rest."""
         kept = np.atleast_1d(np.asarray(reliability, dtype=np.float64))
-        fits = kept.ndim == 1 and (1 in (len(kept), len(self)) or len(kept) == len(self))
-        if not fits or not ((kept >= 0) & (kept <= 1)).all():
-            raise InputError("reliability must be one number in [0, 1], or one for each object")
+        if kept.shape not in ((1,), (len(self),)) or not ((kept >= 0) & (kept <= 1)).all():
+            raise InputError(
+                f"reliability must be one number in [0, 1], or one for each of the {len(self)} "
+                "objects; for one a class, use discount_contextually"
+            )
         # A fully reliable source keeps its scale as a logarithm, however small it is.
         log_scale = np.where(kept == 1, self.log_agreement, 0.0)
         factor = np.where(kept == 1, 1.0, kept * np.exp(self.log_agreement))
@@ -245,36 +329,69 @@ class Mass:
         values[:, -1] += 1 - kept
         return Mass.scaled(self.classes, sets, values, log_scale)
 
+    def discount_contextually(self, reliabilities: Mapping[Any, float]) -> Mass:
+        """Discount by how reliable the source is where the truth lies in a given subset.
+
+        With the chance 1 - β, a subset is added to what the source says (Mercier, Quost and
+        Denœux 2008).
+
+        Parameters
+        ----------
+        reliabilities : mapping from a subset to its β in [0, 1]
+
+        Returns
+        -------
+        Mass
+
+        Examples
+        --------
+        >>> Mass.from_dict({"a": 1}, "abc").discount_contextually({"b": 0.6})
+        Mass({a}: 0.6, {a, b}: 0.4)
+        """
+        if not isinstance(reliabilities, Mapping) or not all(
+            0 <= b <= 1 for b in reliabilities.values()
+        ):
+            raise InputError("expected a mapping from classes or subsets to numbers in [0, 1]")
+        result = self
+        for subset, kept in reliabilities.items():
+            result |= Mass.from_dict({(): kept, subset: 1 - kept}, self.classes)
+        return result
+
     def normalise(self) -> Mass:
         """Without the conflict; total conflict is an error."""
         self._refuse_total_conflict()
-        return replace(self, log_agreement=np.zeros(len(self)))
+        return Mass(self.classes, self.sets, self.shares, np.zeros(len(self)))
 
     def contour(self) -> Floats:
         """The plausibility of each class, (n, c)."""
-        return self._per_class("plausibility") * np.exp(self.log_agreement)[:, None]
+        return per_class(self, "plausibility") * np.exp(self.log_agreement)[:, None]
 
     def pignistic(self) -> Floats:
         """Each set's mass shared among its classes, normalised, (n, c)."""
         self._refuse_total_conflict()
-        return self._per_class("pignistic")
+        return per_class(self, "pignistic")
 
-    def decide(
-        self, criterion: Literal["pignistic", "plausibility", "credibility"] = "pignistic"
-    ) -> Mask:
-        """The best classes, ties included, (n, c); the empty set in total conflict."""
-        if criterion not in _SHARING:
-            raise unknown("criterion", criterion, _SHARING)
-        return top_set(self._per_class(criterion)) & ~self.total_conflict[:, None]
+    def decide(self, criterion: Criterion = "pignistic") -> Mask:
+        """Mark the best classes, ties included; none in total conflict.
 
-    def _per_class(self, criterion: str) -> Floats:
-        total = np.zeros((len(self), len(self.classes)))
-        for start in range(0, len(self.sets), 4096):
-            block = slice(start, start + 4096)
-            members = membership(self.sets[block], len(self.classes)).astype(np.float64)
-            size = members.sum(axis=1, keepdims=True)
-            total += self.shares[:, block] @ (members * _SHARING[criterion](size))
-        return total
+        Parameters
+        ----------
+        criterion : {"pignistic", "plausibility", "credibility", "interval_dominance"}
+            The last keeps each class whose plausibility no other's credibility exceeds.
+
+        Returns
+        -------
+        ndarray of shape (n, c)
+        """
+        return best_classes(self, criterion) & ~self.total_conflict[:, None]
+
+    def decisions(self, criterion: Criterion = "pignistic") -> list[Classes]:
+        """What :meth:`decide` marks, as labels: a tuple for each object.
+
+        >>> Mass.from_dict({"a": 0.4, "bc": 0.5, ...: 0.1}, "abc").decisions("interval_dominance")
+        [('a', 'b', 'c')]
+        """
+        return [tuple(compress(self.classes, row)) for row in self.decide(criterion)]
 
     def _sum(self, counts: Callable[[Any], Any]) -> Floats:
         sets = np.array(self.sets, dtype=np.int64 if len(self.classes) < 63 else object)
@@ -287,46 +404,23 @@ class Mass:
         return _on_power_set(len(self.classes), len(self), block)
 
     def _refuse_total_conflict(self) -> None:
-        if len(rows := np.flatnonzero(self.total_conflict)):
+        if self.log_agreement.min(initial=0) == -np.inf:
+            rows = np.flatnonzero(self.total_conflict)
             raise TotalConflictError(
                 f"total conflict in the rows {listing(rows)}; `total_conflict` marks them, and "
                 "`decide()` gives them the empty set"
             )
 
 
-_SHARING: dict[str, Callable[[Floats], Any]] = {
-    "pignistic": lambda size: 1 / size,
-    "plausibility": lambda size: 1.0,
-    "credibility": lambda size: size == 1,
-}
+def _normalised(values: Floats, n_sets: int) -> tuple[Floats, Floats, bool]:
+    """The last columns over their sums; those sums; and whether a value is negative."""
+    shares, kept, negative = allocate(len(values), n_sets), np.empty(len(values)), []
 
+    def work(rows: slice) -> None:
+        negative.append(normalise_rows(values[rows], shares[rows], kept[rows]))
 
-def normalise_into(shares: Floats, values: Floats) -> Floats:
-    """Write each row of ``values`` over its sum into ``shares``, and return the sums."""
-    total = values @ np.ones(values.shape[1])
-    if total.min() > 1e-300:
-        np.multiply(values.T, 1 / total, out=shares.T)
-    else:
-        np.divide(values.T, np.where(total > 0, total, 1), out=shares.T)
-    return total
-
-
-def log_agreement_of(total: Floats, log_scale: Any) -> Floats:
-    with np.errstate(divide="ignore"):
-        return np.minimum(np.log(total) + log_scale, 0.0)
-
-
-def log_weights_from(lattice: Lattice, log_q: Floats) -> Floats:
-    log_w = lattice.undo_superset_sums(log_q)
-    log_w *= -1
-    log_w[-1] = 0
-    return log_w
-
-
-def log_commonality_from(lattice: Lattice, log_w: Floats) -> Floats:
-    """ln q(A) = Σ ln w(B) over the B that do not hold A."""
-    sums = lattice.superset_sums(log_w)
-    return sums[0] - sums
+    for_blocks(work, len(values), max(BLOCK_VALUES // n_sets, 1), brief=True)
+    return shares, kept, any(negative)
 
 
 def _subset_sums(lattice: Lattice, masses: Floats) -> Floats:
@@ -341,39 +435,3 @@ def _on_power_set(n_classes: int, n: int, block: Callable[[Lattice, slice], Floa
         lambda rows: np.copyto(out[rows], block(lattice, rows).T), n, lattice.block_rows, brief=True
     )
     return out
-
-
-def _matrix(values: ArrayLike) -> Floats:
-    matrix = np.atleast_2d(np.asarray(values, dtype=np.float64))
-    if matrix.ndim != 2 or not len(matrix) or matrix.shape[1] < 2:
-        raise InputError(f"expected a row for each object, not the shape {np.shape(values)}")
-    return matrix
-
-
-def _over_subsets(values: ArrayLike, classes: Iterable[Hashable] | None) -> tuple[Floats, Classes]:
-    matrix = _matrix(values)
-    n_classes = matrix.shape[1].bit_length() - 1
-    if matrix.shape[1] != len(power_set(n_classes).sets):
-        raise InputError(f"expected 2**c columns, one for each subset, not {matrix.shape[1]}")
-    return matrix, _frame(classes, n_classes)
-
-
-def _frame(classes: Iterable[Hashable] | None, size: int | None) -> Classes:
-    frame = tuple(range(size or 0) if classes is None else classes)
-    if not frame or len(set(frame)) != len(frame) or size not in (None, len(frame)):
-        raise InputError(f"expected {size or 'some'} distinct classes, not {listing(frame)}")
-    return frame
-
-
-def _bits(subset: Any, classes: Classes) -> int:
-    if subset is ...:
-        return 2 ** len(classes) - 1
-    single = not isinstance(subset, Iterable) or (
-        isinstance(subset, Hashable) and subset in classes
-    )
-    if isinstance(subset, str) and not set(subset) <= set(classes):
-        single = True
-    members = {subset} if single else set(subset)
-    for stranger in members - set(classes):
-        raise unknown("class", stranger, classes)
-    return sum(1 << classes.index(member) for member in members)

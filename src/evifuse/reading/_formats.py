@@ -50,9 +50,11 @@ def _as_utf_8(content: bytes, encoding: str | None) -> bytes:
             return content.decode(encoding).removeprefix("\ufeff").encode()
         except (LookupError, ValueError) as error:
             raise InputError(f"cannot read it as {encoding}: {error}") from None
+    if not content:
+        raise InputError("the file is empty")
     found = UnicodeDammit(content, user_encodings=_ENCODINGS)
     text = found.unicode_markup or ""
-    if content and (found.original_encoding not in _ACCEPTED or "\0" in text):
+    if found.original_encoding not in _ACCEPTED or "\0" in text:
         raise InputError("not UTF-8, UTF-16 or Windows-1252 text; name its encoding (--encoding)")
     return found.markup if found.original_encoding == "utf-8" else text.encode()
 
