@@ -26,7 +26,10 @@ class TablesDisagreeError(InputError):
         self.problem, self.column = problem, column
 
     def __str__(self) -> str:
-        return f"{self.problem}. Recode one of them, or pass accept=[{self.column!r}]"
+        return (
+            f"{self.problem}. Recode one of them (for a file, in its manifest from `evifuse data "
+            f"add`), or pass accept=[{self.column!r}] or --accept {str(self.column)!r}"
+        )
 
 
 def unknown(what: str, name: object, known: Iterable[object]) -> InputError:

@@ -14,7 +14,7 @@ import scipy.linalg  # noqa: F401  (loads SciPy's BLAS, which the controller mus
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController, threadpool_limits
 
-_MANY_BLOCKS, _TURNS = 16, 4  # of brief work: worth starting threads for; and a thread's turns
+_MANY_BLOCKS, _TURNS = 32, 2  # of brief work: worth starting threads for; and a thread's turns
 _ONE_THREAD: ContextVar[bool] = ContextVar("one_thread", default=False)
 
 

@@ -18,6 +18,9 @@ COMPENDIUM = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).resolve().paren
 
 IS_CHECKOUT = COMPENDIUM != _PACKAGED
 
+PARTIAL = ".partial-"
+"""Begins the name of a folder whose files move to its parent once they are whole."""
+
 OUTPUT_FOLDER = "EVIFUSE_OUT"
 """The environment variable through which the driver tells a notebook where to write."""
 
@@ -63,7 +66,8 @@ def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
 
 
 def outputs_in(folder: Path) -> list[Path]:
-    """What a run may write."""
+    """What a run may write, there or where its files then move."""
+    folder = folder.parent if folder.name.startswith(PARTIAL) else folder
     return [folder / name for name in ("notebooks", "results", "figures", "report.html")]
 
 

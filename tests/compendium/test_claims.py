@@ -11,7 +11,7 @@ from evifuse.compendium.beyond.benchmark.views import around_classifiers, by_cor
 from evifuse.compendium.credal_2017 import claims as credal
 from evifuse.compendium.dispersed_2021 import claims as dispersed
 from evifuse.compendium.dispersed_2021.printed import PRINTED
-from evifuse.compendium.dispersed_2021.protocol import PAPER_K
+from evifuse.compendium.dispersed_2021.protocol import OUR_K
 from evifuse.compendium.own_data.findings import Findings
 
 YES, PART, NO = "holds", "holds in part", "does not hold"
@@ -25,7 +25,7 @@ def grid(**levels):
     return pd.MultiIndex.from_product(levels.values(), names=levels).to_frame(index=False)
 
 
-CASES = {"dataset": list(PAPER_K), "n_tables": [3, 5, 7, 9, 11]}
+CASES = {"dataset": list(OUR_K), "n_tables": [3, 5, 7, 9, 11]}
 
 
 def test_2021_sizes():
@@ -46,8 +46,8 @@ def test_2021_rules(true):
     draws = grid(draw=[0, 1], method=["sum", "borda", "vote", "templates", "evidence"])
     draws["d_mean"] = 1 + 0.2 * (draws["method"].isin(["sum", "borda", "vote"]) == true)
     cells = pd.DataFrame({"measure": "e_one", "inside": [true] * 9 + [not true]})
-    by_k = grid(dataset=list(PAPER_K), k=[1, 5, 10])
-    by_k["e_one"] = ((by_k["k"] == by_k["dataset"].map(PAPER_K)) != true).astype(float)
+    by_k = grid(dataset=list(OUR_K), k=[1, 5, 10])
+    by_k["e_one"] = ((by_k["k"] == by_k["dataset"].map(OUR_K)) != true).astype(float)
     assert verdicts(dispersed.table_3(draws, cells, by_k)) == [YES if true else NO] * 3
 
 

@@ -23,7 +23,7 @@ def test_shuffled_test_labels_change_no_prediction(grid, monkeypatch):
         trial = task["trial"]
         train, test = trial.rows()
         y = trial.data.y.copy()
-        y[test] = np.random.default_rng(0).permutation(y[test])
+        y[test] = np.random.default_rng(0).permutation(y[test].tolist())
         with monkeypatch.context() as patch:
             patch.setattr(Trial, "rows", lambda self, rows=(train, test): rows)
             honest = tables.score_trial(**task)

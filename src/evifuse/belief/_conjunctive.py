@@ -44,7 +44,9 @@ def cautious(sources: Sequence[Mass]) -> Mass:
             return lattice.transform(log_q, -1.0), 0.0
         vanishing = np.isneginf(log_q)
         log_q[vanishing] = 0
-        return lattice.transform(log_q, -1.0), lattice.transform(-1.0 * vanishing, -1.0)
+        return lattice.transform(log_q, -1.0), lattice.transform(
+            np.where(vanishing, -1.0, 0.0), -1.0
+        )
 
     def summed(lattice: Lattice, terms: Floats) -> Floats:
         """The frame has no weight: its term follows from q(∅) = 1."""

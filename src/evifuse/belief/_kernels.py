@@ -19,10 +19,19 @@ _ROOT_HALF, _ONE, _FRACTION = 0x3FE6A09E667F3BCD, 0x3FF0000000000000, 2**52 - 1 
 _WHOLE = 1.5 * 2**52  # a whole number that is added to this stands in the sum's lowest bits
 _LIFT = 54  # powers of two, which make a subnormal number normal
 _LEAST_EXPONENT = -708.0
-# Enough terms for the last digit, highest first.
-_ATANH_SERIES = tuple(2 / n for n in range(21, 0, -2))
+# An even number of terms, enough for the last digit, highest first.
+_ATANH_SERIES = tuple(2 / n for n in range(19, 0, -2))
 _EXP_SERIES = tuple(1 / math.factorial(n) for n in range(13, -1, -1))
 _OPTIONS = {"error_model": "numpy", "fastmath": {"contract"}}
+
+
+@njit(inline="always")
+def _polynomial(terms: tuple[float, ...], x: float) -> float:
+    """Horner's scheme, in two chains that do not wait for each other."""
+    odd, even = terms[0], terms[1]
+    for i in range(2, len(terms), 2):
+        odd, even = odd * (x * x) + terms[i], even * (x * x) + terms[i + 1]
+    return odd * x + even
 
 
 @njit(inline="always")
@@ -32,9 +41,8 @@ def _log(x: float) -> float:
     whole = np.int64((bits >> 52) + np.float64(_WHOLE).view(np.int64)).view(np.float64)
     k = whole - (_WHOLE + 1023 + _LIFT)
     m = np.int64((bits & _FRACTION) + _ROOT_HALF).view(np.float64)
-    s, series = (m - 1) / (m + 1), 0.0
-    for term in _ATANH_SERIES:
-        series = series * (s * s) + term
+    s = (m - 1) / (m + 1)
+    series = _polynomial(_ATANH_SERIES, s * s)
     return k * _LN_2_HIGH + (s * series + k * _LN_2_LOW) if x > 0 else -np.inf
 
 
@@ -42,10 +50,8 @@ def _log(x: float) -> float:
 def _exp(x: float) -> float:
     """For x ≤ 0: 2^k exp(r), with r near 0."""
     whole = np.float64(x * (1 / math.log(2)) + _WHOLE)
-    k, series = whole - _WHOLE, 0.0
-    r = x - k * _LN_2_HIGH - k * _LN_2_LOW
-    for term in _EXP_SERIES:
-        series = series * r + term
+    k = whole - _WHOLE
+    series = _polynomial(_EXP_SERIES, x - k * _LN_2_HIGH - k * _LN_2_LOW)
     power = np.int64((np.float64(whole).view(np.int64) << 52) + _ONE).view(np.float64)
     return series * power if x > _LEAST_EXPONENT else 0.0
 
@@ -65,7 +71,7 @@ def log_commonality(
     shares: Floats, log_agreement: Floats, places: Indices, runs: Indices, width: int, tile: Floats
 ) -> None:
     """Fill the tile with ln q of these objects' masses, or of a single one for all."""
-    tile[:] = 0
+    tile[: width if len(places) == len(tile) // width - 1 else len(tile)] = 0
     step = np.uintp(len(shares) > 1)
     for j in range(len(places)):
         row = np.uintp(places[j] * width)
@@ -76,9 +82,9 @@ def log_commonality(
         tile[i] = _log(tile[i])
     tile[:width] = 0
     if log_agreement.any():
-        for row in range(np.uintp(width), np.uintp(len(tile)), np.uintp(width)):
+        for start in range(np.uintp(width), np.uintp(len(tile)), np.uintp(width)):
             for i in range(np.uintp(width)):
-                tile[row + i] += log_agreement[i * step]
+                tile[start + i] += log_agreement[i * step]
 
 
 @kernel(**_OPTIONS)
@@ -86,26 +92,25 @@ def masses_from(log_q: Floats, runs: Indices, shares: Floats, log_agreement: Flo
     """The inverse. No non-empty set's mass depends on q(∅), so any depth can be scaled up."""
     width, n_sets = shares.shape
     rows, scale, total = log_q.reshape((-1, width)), np.full(width, -1e300), np.zeros(width)
-    for j in range(1, n_sets + 1):
+    for row in rows[1:]:
         for i in range(width):
-            scale[i] = rows[j, i] if rows[j, i] > scale[i] else scale[i]
-    for j in range(1, n_sets + 1):
+            scale[i] = max(row[i], scale[i])
+    for row in rows[1:]:
         for i in range(width):
-            rows[j, i] -= scale[i]
+            row[i] -= scale[i]
     for i in range(np.uintp(width), np.uintp(len(log_q))):
         log_q[i] = _exp(log_q[i])
     superset_sums(log_q, runs, width, -1.0)
-    for j in range(1, n_sets + 1):
+    for row in rows[1:]:
         for i in range(width):
-            rows[j, i] = rows[j, i] if rows[j, i] > 0 else 0.0
-            total[i] += rows[j, i]
+            total[i] += max(row[i], 0.0)
     for i in range(width):
         agreement = _log(total[i]) + scale[i]
         log_agreement[i] = agreement if agreement < 0 else 0.0
         total[i] = 1 / total[i] if total[i] > 0 else 0.0
-    for j in range(n_sets):
-        for i in range(width):
-            shares[i, j] = rows[j + 1, i] * total[i]
+    for i in range(np.uintp(width)):
+        for j in range(np.uintp(n_sets)):
+            shares[i, j] = max(rows[j + np.uintp(1), i], 0.0) * total[i]
 
 
 @kernel(error_model="numpy", fastmath={"reassoc"})
@@ -121,7 +126,7 @@ def normalise_rows(values: Floats, shares: Floats, kept: Floats) -> int:
             value = values[i, skipped + j]
             total += 0.0 if value < 0 else value
             negative += value < -1e-9
-        kept[i], n_negative = total, n_negative + negative
+        kept[i], n_negative = total, n_negative + int(negative)
         divisor = total if total > 0 else 1.0
         for j in range(np.uintp(shares.shape[1])):
             value = values[i, skipped + j]

@@ -57,7 +57,8 @@ class Lattice:
     @property
     def block_rows(self) -> int:
         vectorised = min(_FEWEST_ROWS, _MOST_VALUES // len(self.sets))
-        return max(BLOCK_VALUES // len(self.sets), vectorised, 1)
+        # Rows of a power of two would share their places in the cache.
+        return max(BLOCK_VALUES // len(self.sets) // 16 * 16 - 8, vectorised, 1)
 
 
 @lru_cache(maxsize=64)

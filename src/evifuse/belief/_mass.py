@@ -16,7 +16,6 @@ from evifuse.belief import _display
 from evifuse.belief._decisions import Criterion, best_classes, per_class
 from evifuse.belief._kernels import log_commonality, normalise_rows
 from evifuse.belief._lattice import (
-    BLOCK_VALUES,
     Lattice,
     Sets,
     allocate,
@@ -38,6 +37,7 @@ from evifuse.errors import InputError, listing
 from evifuse.threads import for_blocks
 
 _SUM_TOLERANCE = 1e-6  # admits float32 input
+_VALUES_A_PASS = 2**18  # one pass is quick, so threads pay only on far more than a block
 _EQUAL = 1e-9  # above the rounding of a transform over all subsets
 
 
@@ -139,7 +139,7 @@ class Mass:
             has_negative
             or not 1 - _SUM_TOLERANCE <= total.min() <= total.max() <= 1 + _SUM_TOLERANCE
         ):
-            negative = (values < -1e-9).any(axis=1)
+            negative = np.count_nonzero(values < -1e-9, axis=1) > 0
             row = np.argmax(negative | ~(np.abs(total - 1) <= _SUM_TOLERANCE))
             problem = "has a negative mass" if negative[row] else f"sums to {total[row]:.7g}"
             raise InputError(f"masses must be non-negative and sum to 1, but row {row} {problem}")
@@ -163,7 +163,7 @@ class Mass:
         if listed or key is ... or isinstance(key, str | set | frozenset | tuple):
             bits = bits_of(key, self.classes)
             return self._sum(lambda focal: focal == bits) if bits else self.conflict()
-        rows = [key] if isinstance(key, int | np.integer) else key
+        rows: Any = [key] if isinstance(key, int | np.integer) else key
         return replace(
             self,
             shares=np.ascontiguousarray(self.shares[rows]),
@@ -419,7 +419,7 @@ def _normalised(values: Floats, n_sets: int) -> tuple[Floats, Floats, bool]:
     def work(rows: slice) -> None:
         negative.append(normalise_rows(values[rows], shares[rows], kept[rows]))
 
-    for_blocks(work, len(values), max(BLOCK_VALUES // n_sets, 1), brief=True)
+    for_blocks(work, len(values), max(_VALUES_A_PASS // n_sets, 1), brief=True)
     return shares, kept, any(negative)
 
 

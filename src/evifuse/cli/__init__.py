@@ -8,8 +8,8 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from evifuse.cli import _compare, _data, _exchange, _predict, _reproduce, _verify
-from evifuse.errors import InputError, TablesDisagreeError
+from evifuse.cli import _benchmark, _compare, _data, _exchange, _predict, _reproduce, _verify
+from evifuse.errors import InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -18,18 +18,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
         description="Reproduce two papers on classifier fusion, and use it on your own data.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (_reproduce, _verify, _data, _compare, _predict, _exchange):
+    for module in (_reproduce, _verify, _data, _compare, _benchmark, _predict, _exchange):
         module.register(commands)
     options = parser.parse_args(arguments)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     os.environ["KERAS_BACKEND"] = "jax"  # this process is ours, and so are its children
     try:
         options.run(options)
-    except TablesDisagreeError as error:
-        _fail(
-            f"{error.problem}. Recode one of them (in its manifest from `evifuse data add`: "
-            f"recode, scale or type), or accept it with --accept {str(error.column)!r}"
-        )
     except InputError as error:
         _fail(str(error))
     except OSError as error:

@@ -5,12 +5,18 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from evifuse.cli import _options
 from evifuse.cli._console import emit, tell
-from evifuse.cli._predict import print_decisions
+from evifuse.cli._predict import print_csv, print_decisions
 from evifuse.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from evifuse.datasets import Query
+    from evifuse.dispersed.score_file import Scores
 
 
 def register(commands: Any) -> None:
@@ -24,33 +30,54 @@ def register(commands: Any) -> None:
         help="default: standard output, or NAME.scores on a terminal",
     )
     parser.add_argument("--name", help="of the table in the fused output (default: the file's)")
+    _options.add_method_option(parser, "default")
     _options.add_accept_option(parser)
     _options.add_reading_options(parser)
     parser = _options.command(commands, fuse)
     parser.add_argument("scores", nargs="+", type=Path, metavar="SCORES")
+    _options.add_method_option(parser, "the one that the files were scored for")
+    _options.add_decision_options(parser)
+    parser.add_argument(
+        "--truth",
+        type=Path,
+        metavar="FILE",
+        help="the queries' classes, in their order: print how well the fusion and each table do",
+    )
     _options.add_accept_option(parser)
+    _options.add_reading_options(parser)
 
 
 def score(options: Namespace) -> None:
     """Score queries on your own table, and write a file for `evifuse fuse`.
 
-    The file holds scores and aggregates, and nothing for each training row. This is not
-    anonymisation: well-chosen queries can reveal a great deal about a table.
+    The file holds scores, aggregates, and no row of the table. This is not anonymisation:
+    well-chosen queries can reveal a great deal about a table.
     """
     from evifuse.datasets import input_files, local_tables, open_sources, read_query
+    from evifuse.dispersed.methods import method_for_tables
     from evifuse.dispersed.score_file import Scores
     from evifuse.workspace import refuse_overwriting, write_atomically
 
+    method = method_for_tables(options.method or "default")
     reading = _options.reading_options(options)
     (data,) = open_sources([options.table], options.target, reading)
-    tables, target = local_tables([data])
+    tables, target = local_tables([data], unlabelled=True)
     if len(tables) > 1:
         raise InputError(f"{data.name} holds {len(tables)} tables; each is scored by its owner")
     query = read_query(
         options.query, [data], reading, accept=options.accept or (), may_share_nothing=True
     )
     ((name, table),) = tables.items()
-    scores = Scores.of(options.name or name, table, target, query.X, query.fingerprint())
+    scores = Scores.of(
+        options.name or name,
+        table,
+        target,
+        method,
+        query.X,
+        query=query.fingerprint(),
+        identifiers=_identifiers(query),
+        accept=options.accept or (),
+    )
     tell(f"{data.name}: {'; '.join(data.report())}")
     if query.X.empty:
         tell("The query has none of this table's columns, so the table abstains on every object.")
@@ -61,18 +88,50 @@ def score(options: Namespace) -> None:
         refuse_overwriting([out] * out.is_file(), input_files([options.query, options.table]))
         write_atomically(out, scores.to_bytes())
         tell(f"Wrote {out}.")
+    if scores.header.table.held_out:
+        tell("As this method asks, it holds the class and the scores of single training rows.")
     tell("It holds no row of the table, but it is not anonymisation: scores can reveal rows.")
 
 
 def fuse(options: Namespace) -> None:
     """Fuse score files, and print what `evifuse predict` would."""
+    from evifuse.dispersed.evaluation import evaluate
+    from evifuse.dispersed.methods import method_for_tables
     from evifuse.dispersed.score_file import Scores, fuse_scores
     from evifuse.reading import naming
 
+    method = method_for_tables(options.method) if options.method else None
+    weights = _options.class_weight(options) or (
+        method.classifier().class_weight if method else None
+    )
     scores = []
     for path in options.scores:
         with naming(path):
             scores.append(Scores.read(path))
-    explained, alignment = fuse_scores(scores, options.accept or ())
-    tell(*alignment)
-    print_decisions(explained)
+    decision = fuse_scores(scores, method, options.accept or ())
+    tell(*decision.federation.alignment())
+    if options.truth is None:
+        print_decisions(decision.to_frame(weights, options.coverage))
+    else:
+        print_csv(evaluate(decision, _truth(options, scores), weights, options.coverage))
+
+
+def _identifiers(query: Query) -> dict[str, str]:
+    """Fingerprints by which a file of the true classes can be checked to be in the same order."""
+    return {name.casefold(): query.fingerprint([name]) for name in query.identifiers()}
+
+
+def _truth(options: Namespace, scores: list[Scores]) -> pd.Series:
+    from evifuse.datasets import read_truth
+    from evifuse.reading import naming
+
+    target, n_rows = options.target or scores[0].header.target, len(scores[0].evidence.scores)
+    truth = read_truth(options.truth, target, _options.reading_options(options))
+    with naming(options.truth):
+        if len(truth.X) != n_rows:
+            raise InputError(f"it has {len(truth.X)} rows, and the queries {n_rows}")
+        scored = {name: key for one in scores for name, key in one.header.identifiers.items()}
+        for name, key in _identifiers(truth).items():
+            if scored.get(name, key) != key:
+                raise InputError(f"its column {name!r} is not the queries'; put it in their order")
+        return truth.classes(target)

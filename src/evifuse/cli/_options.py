@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from typing import Any
+
+from evifuse.errors import InputError
 
 SOURCE = "a file, a manifest, or the name of a data set"
 
@@ -60,6 +63,50 @@ def add_accept_option(parser: ArgumentParser) -> None:
         metavar="COLUMN",
         help="go on although the tables, or the query, disagree on this column",
     )
+
+
+def add_method_option(parser: ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--method", help=f"default, credal, sum, … or your own FILE.py:NAME (default: {default})"
+    )
+
+
+def add_decision_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--class-weight",
+        action="append",
+        metavar="balanced|CLASS=WEIGHT",
+        help="weigh the decision, such as to find a rare class; the probabilities stay",
+    )
+    parser.add_argument(
+        "--coverage",
+        type=share,
+        metavar="SHARE",
+        help="add `set`: the fewest classes that hold this much probability, such as 0.95",
+    )
+
+
+def share(text: str) -> float:
+    if not 0 < float(text) <= 1:
+        raise ValueError(text)
+    return float(text)
+
+
+def class_weight(options: Namespace) -> Any:
+    """As ``DispersedClassifier`` takes it."""
+    if options.class_weight in (None, ["balanced"]):
+        return options.class_weight and "balanced"
+    pairs = (
+        pair
+        for given in options.class_weight
+        for pair in re.findall(r"(.*?=[\d.eE+-]+|.+)(?:,|$)", given)
+    )
+    try:
+        return {label: float(weight) for label, weight in (pair.rsplit("=", 1) for pair in pairs)}
+    except ValueError:
+        raise InputError(
+            "--class-weight takes `balanced`, or CLASS=WEIGHT for some classes"
+        ) from None
 
 
 def add_reading_options(parser: ArgumentParser, *, target_required: bool = False) -> None:

@@ -16,10 +16,10 @@ def register(commands: Any) -> None:
     parser = _options.command(commands, predict)
     parser.add_argument("query", metavar="QUERY", help="the objects to classify")
     parser.add_argument("--tables", nargs="+", required=True, metavar="FILE", help=_options.SOURCE)
+    _options.add_method_option(parser, "default")
+    _options.add_decision_options(parser)
     parser.add_argument(
-        "--method",
-        default="default",
-        help="as in compare's report, or FILE.py:NAME (default: default)",
+        "--explain", action="store_true", help="add which columns moved each decision"
     )
     _options.add_accept_option(parser)
     _options.add_reading_options(parser)
@@ -28,29 +28,34 @@ def register(commands: Any) -> None:
 def predict(options: Namespace) -> None:
     """Classify objects from local tables, and print CSV."""
     from evifuse.datasets import local_tables, open_sources, read_query
-    from evifuse.dispersed.methods import resolve_methods
-    from evifuse.errors import InputError, listing
+    from evifuse.dispersed.methods import SEED, method_for_tables
+    from evifuse.errors import listing
 
-    reading = _options.reading_options(options)
-    (method,) = resolve_methods([options.method]).values()
-    model = method.classifier().set_params(random_state=0)
-    if method.needs_linked_rows:
-        raise InputError(f"method {options.method!r} needs labelled objects that span the tables")
-    datasets = open_sources(options.tables, options.target, reading)
-    query = read_query(options.query, datasets, reading, accept=options.accept or ())
-    explained = model.fit_tables(*local_tables(datasets), accept=options.accept or ()).explain(
-        query.X
+    reading, accept = _options.reading_options(options), options.accept or ()
+    model = (
+        method_for_tables(options.method or "default").classifier().set_params(random_state=SEED)
     )
+    model.class_weight = _options.class_weight(options) or model.class_weight
+    datasets = open_sources(options.tables, options.target, reading)
+    query = read_query(options.query, datasets, reading, accept=accept)
+    model.fit_tables(*local_tables(datasets, unlabelled=True), accept=accept)
+    explained = model.explain(query.X, coverage=options.coverage, columns=options.explain)
     tell(*(f"{data.name}: {'; '.join(data.report())}" for data in datasets), *model.alignment_)
-    if query.unused:
-        tell(f"Columns of the query that no table uses: {listing(query.unused)}.")
-    print_decisions(explained)
+    tell(*(f"The query: {note}." for note in query.sheet.notes))
+    ids = query.identifiers([c.label for data in datasets for c in data.columns if c.role == "id"])
+    if unused := [name for name in query.unused if name not in ids]:
+        tell(f"Columns of the query that no table uses: {listing(unused)}.")
+    taken = {"row", *explained}
+    print_decisions(explained.join(ids.rename(columns=lambda n: f"query:{n}" if n in taken else n)))
 
 
 def print_decisions(explained: pd.DataFrame) -> None:
     """Labels are printed exactly: this output is for programs."""
     if silent := (explained["tables"] == 0).sum():
-        tell(f"No table has evidence for {silent} of the objects; they get the most common class.")
-    table = explained.set_axis(range(1, len(explained) + 1))
-    text = table.to_csv(index_label="row", float_format="%.6g", lineterminator="\n")
+        tell(f"No table has evidence for {silent} of the objects; the class shares decide them.")
+    print_csv(explained.set_axis(range(1, len(explained) + 1)).rename_axis("row"))
+
+
+def print_csv(table: pd.DataFrame) -> None:
+    text = table.to_csv(float_format="%.6g", lineterminator="\n")
     emit(text)

@@ -67,6 +67,17 @@ class FuzzyCMeans(MixedInputMixin, ClusterMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: object = None) -> Self:
+        """Find the centres.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+        y : ignored
+
+        Returns
+        -------
+        self
+        """
         check_scalar(self.n_clusters, "n_clusters", Integral, min_val=1)
         check_scalar(self.max_iter, "max_iter", Integral, min_val=1)
         check_scalar(self.fuzziness, "fuzziness", Real, min_val=1, include_boundaries="neither")
@@ -109,13 +120,32 @@ class FuzzyCMeans(MixedInputMixin, ClusterMixin, BaseEstimator):
         return self
 
     def predict_proba(self, X: Any) -> Floats:
-        """The memberships, (n, n_clusters)."""
+        """The memberships, (n, n_clusters).
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n, n_clusters)
+        """
         table = self._query_table(X)
         return fuzzy_memberships(
             self.encoder_.transform(table), self.cluster_centers_, self.fuzziness
         )
 
     def predict(self, X: Any) -> Indices:
+        """The cluster with the highest membership.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n,)
+        """
         return self.predict_proba(X).argmax(axis=1)
 
 

@@ -11,6 +11,7 @@ _FOLDERS = (
     "credal_2017",
     "beyond",
     "own_data",
+    "guides",
 )
 
 PARTS: tuple[Part, ...] = tuple(import_module(f"{__name__}.{name}").PART for name in _FOLDERS)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 import numpy as np
 
 from evifuse.arrays import Labels
@@ -13,16 +15,20 @@ def appriou_masses(
     predicted: Labels,
     n_classes: int,
     max_reliability: float = 0.99,
+    given: Literal["true", "predicted"] = "true",
 ) -> Mass:
     """Row i is the mass of an object that the classifier labels i.
 
     With p(i | j) the share of class-j training objects labelled i, α_j = max_i p(i | j) and
     R = 1 / max p, class j contributes m({j}) = α_j R p / (1 + R p), m(not j) = α_j / (1 + R p)
     and m(Ω) = 1 - α_j; these combine conjunctively. α is capped so that no mass is dogmatic.
+
+    With ``given="predicted"``, p is instead the share of the objects labelled i that are of
+    class j.
     """
     counts = np.zeros((n_classes, n_classes))
     np.add.at(counts, (true, predicted), 1)
-    p = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    p = counts / np.maximum(counts.sum(axis=int(given == "true"), keepdims=True), 1)
     alpha, scaled = np.minimum(p.max(axis=1), max_reliability), p / p.max()
     classes = range(n_classes)
     sources = [

@@ -64,7 +64,9 @@ class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
 
     Attributes
     ----------
-    discounts_ : with "partitions", the exponents of the ``classifier`` and the ``clustering``
+    classes_ : ndarray of shape (c,)
+    discounts_ : Discounts
+        With "partitions", the exponents of the ``classifier`` and the ``clustering``.
 
     Examples
     --------
@@ -97,6 +99,16 @@ class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
         """Fit the classifier on X. The clustering also sees ``X_unlabelled``.
 
         The published mechanisms cluster ``X_unlabelled`` alone, or X without it.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+        y : array of shape (n,)
+        X_unlabelled : table of shape (m, p), optional
+
+        Returns
+        -------
+        self
         """
         published = str(self.mechanism) in _PUBLISHED
         if not published and self.mechanism != "partitions":
@@ -124,7 +136,16 @@ class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return self
 
     def predict_mass(self, X: Any) -> Mass:
-        """The fused mass functions."""
+        """The fused mass functions.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        Mass
+        """
         table = self._query_table(X)
         if self.published_:
             fused = self.published_.mass(*self._published_sources(table))
@@ -133,13 +154,32 @@ class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return Mass.from_singletons(masses, self.classes_.tolist())
 
     def predict_proba(self, X: Any) -> Floats:
-        """The pignistic probabilities, (n, c)."""
+        """The pignistic probabilities, (n, c).
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n, c)
+        """
         table = self._query_table(X)
         if self.published_:
             return self.published_.probabilities(*self._published_sources(table))
         return self.predict_mass(table).pignistic()
 
     def predict(self, X: Any) -> NDArray[Any]:
+        """The most probable class.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n,)
+        """
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 

@@ -124,6 +124,7 @@ class PartitionEnsemble:
         totals = errors.sum(axis=1, keepdims=True)
         # A row is held out of the weights too, or its evidence would look better than it is.
         weights, without_row = _preferring(totals), _preferring(totals - errors)
+        self.exponents = weights[:, 0]
         self.weighted, self.held_out = [], np.zeros_like(truth)
         for one, weight, by_row in zip(self.partitions, weights, without_row, strict=True):
             self.weighted.append(weight * self._of_counts(one.counts))

@@ -2,12 +2,13 @@
 
 from evifuse.datasets._catalogue import catalogue, fetch, find_manifest, load_dataset, suite
 from evifuse.datasets._dataset import Dataset, draw_split
-from evifuse.datasets._groups import linked_rows, split_groups
+from evifuse.datasets._groups import linked_rows, split_groups, split_objects
 from evifuse.datasets._manifest import Manifest
-from evifuse.datasets._query import read_query
+from evifuse.datasets._query import Query, read_query, read_truth
 from evifuse.datasets._sources import (
     add_dataset,
     input_files,
+    is_plain_file,
     local_tables,
     open_sources,
     require_classes,
@@ -18,19 +19,23 @@ __all__ = [
     "Column",
     "Dataset",
     "Manifest",
+    "Query",
     "add_dataset",
     "catalogue",
     "draw_split",
     "fetch",
     "find_manifest",
     "input_files",
+    "is_plain_file",
     "linked_rows",
     "load_dataset",
     "local_tables",
     "open_sources",
     "read_query",
     "read_table",
+    "read_truth",
     "require_classes",
     "split_groups",
+    "split_objects",
     "suite",
 ]

@@ -23,7 +23,8 @@ class Dataset:
 
     ``ids`` holds the identifier columns, ``is_test`` a fixed split, and ``sites`` who
     collected each row. ``manifest`` says how its files were read, and ``notes`` what was
-    inferred or set aside in reading it.
+    inferred or set aside in reading it. ``unlabelled`` are the rows without a class, indexed by
+    their site.
     """
 
     name: str
@@ -37,6 +38,7 @@ class Dataset:
     credit: str = ""
     manifest: Manifest | None = field(default=None, compare=False)
     notes: tuple[str, ...] = field(default=(), compare=False)
+    unlabelled: pd.DataFrame | None = None
 
     @classmethod
     def assemble(cls, name: str, manifest: Manifest, frames: list[pd.DataFrame]) -> Dataset:
@@ -71,6 +73,9 @@ class Dataset:
             manifest,
             (f"rows without a class, set aside: {y.isna().sum()}",) if y.isna().any() else (),
         )
+        if y.isna().any():
+            sites = pd.Series(name, y.index) if whole.sites is None else whole.sites
+            whole = replace(whole, unlabelled=whole.X.set_axis(sites)[y.isna().to_numpy()])
         return whole.take(np.flatnonzero(y.notna()))
 
     @property
@@ -118,12 +123,23 @@ class Dataset:
         strata = self.labels * self.splitting.stratified
         return draw_split(strata, len(self.y) - n_test, rng)
 
-    def local_tables(self) -> dict[str, pd.DataFrame]:
-        """One table with its class column for each site; one in all without sites."""
+    def local_tables(self, *, unlabelled: bool = False) -> dict[str, pd.DataFrame]:
+        """One table with its class column for each site; one in all without sites.
+
+        With ``unlabelled``, each ends with its rows that have no class.
+        """
         frame = pd.concat([self.X, self.y], axis=1)
-        if self.sites is None:
-            return {self.name: frame}
-        return {str(site): rows for site, rows in frame.groupby(self.sites, sort=False)}
+        tables = {self.name: frame}
+        if self.sites is not None:
+            tables = {str(site): rows for site, rows in frame.groupby(self.sites, sort=False)}
+        if not unlabelled or (rest := self.unlabelled) is None:
+            return tables
+        return {
+            site: pd.concat(
+                [rows, rest if self.sites is None else rest[rest.index == site]], ignore_index=True
+            )
+            for site, rows in tables.items()
+        }
 
 
 def draw_split(strata: Indices, n_first: int, rng: np.random.Generator) -> tuple[Indices, Indices]:

@@ -59,3 +59,11 @@ def _identifiers(data: Dataset) -> pd.DataFrame:
         name for name, own in ids.select_dtypes("number").items() if counts_rows(own.to_numpy())
     ]
     return ids.drop(columns=counters) if len(counters) < ids.shape[1] else ids
+
+
+def split_objects(data: Dataset, share: float, rng: np.random.Generator) -> tuple[Indices, Indices]:
+    """A stratified split with this share in its first part, which keeps linked rows together."""
+    if (linked := linked_rows([data])) is None:
+        return draw_split(data.labels, max(round(share * len(data.y)), len(data.classes)), rng)
+    first = split_groups(data.labels, linked[0], share, rng)
+    return np.flatnonzero(first), np.flatnonzero(~first)

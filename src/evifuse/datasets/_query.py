@@ -20,6 +20,7 @@ from evifuse.reading import (
     Column,
     Layout,
     Sheet,
+    find_column,
     find_date_format,
     identifies,
     infer_column,
@@ -47,6 +48,11 @@ class Query:
         cells = self.sheet.cells(self.sheet.names.index(name), self.missing)
         return typed(cells, Column(name=name, type="nominal"))
 
+    def classes(self, target: str) -> pd.Series:
+        """The class column of labelled objects; without that name, the file's only column."""
+        names = self.sheet.names
+        return pd.Series(self.text(names[0] if len(names) == 1 else find_column(names, target)))
+
     def identifiers(self, known: Collection[str] = ()) -> pd.DataFrame:
         """Of the unused columns, those with the ``known`` names and those that look like it."""
         names, found = set(map(fold, known)), {}
@@ -58,13 +64,16 @@ class Query:
                     found[name] = self.text(name)
         return pd.DataFrame(found, self.X.index)
 
-    def fingerprint(self) -> str:
+    def fingerprint(self, names: Collection[str] | None = None) -> str:
         """A hash that survives another separator, encoding, column order or letter case.
 
-        It is of the file alone, as each table's owner must find the same.
+        It is of all the columns, or the named ones, and of the file alone: each table's owner must
+        find the same.
         """
         columns = []
         for position, name in enumerate(self.sheet.names):
+            if names is not None and name not in names:
+                continue
             cells = self.sheet.cells(position, self.missing)
             try:
                 values = typed(cells, self.sheet.declared.get(name) or infer_column(cells))
@@ -120,8 +129,8 @@ def read_query(
             X[cells.name] = _typed(cells, own, sheet, options.get("date_format"), is_accepted)
             if not is_accepted:
                 theirs[cells.name] = [held.values for held in own]
-    for name, columns in theirs.items():
-        check_familiar(name, X[name], columns, len(theirs))
+    for name, known in theirs.items():
+        check_familiar(name, X[name], known, len(theirs))
     return Query(pd.DataFrame(X, range(len(sheet))), sheet, missing)
 
 
@@ -139,7 +148,7 @@ def _sheet(source: str, tables: Sequence[Dataset], options: Mapping[str, Any]) -
 
 def _borrowed_header(width: int, tables: Sequence[Dataset]) -> list[str]:
     """Without a header, the query has the tables' columns, with or without the class."""
-    header, *others = ([column.label for column in data.columns] for data in tables)
+    header, *others = [[column.label for column in data.columns] for data in tables] or [[]]
     if tables and all(other == header for other in others):
         for names in (header, [name for name in header if name != tables[0].y.name]):
             if len(names) == width:
@@ -194,3 +203,13 @@ def _typed(
     recode = {old: new for column in columns for old, new in column.recode.items()}
     recode = {old: recode[old] for old in _no_values(list(recode), holders)}
     return typed(cells, Column(name=cells.name, type="nominal", recode=recode))
+
+
+def read_truth(path: Path, target: str, options: Mapping[str, Any]) -> Query:
+    """A file that holds some objects' classes in the column ``target``, and perhaps more."""
+    layout = {name: value for name, value in options.items() if name in Layout.model_fields}
+    with naming(path):
+        sheet = read_sheet(path, Layout(**layout), [target])
+    return Query(
+        pd.DataFrame(index=range(len(sheet))), sheet, [*sheet.gaps, *options.get("missing", ())]
+    )

@@ -67,9 +67,6 @@ def open_sources(
     }
     for stranger in set.intersection(*(one.unmatched for one in found.values())) if files else ():
         raise InputError(f"no table has the column {stranger!r}")
-    widths = {len(one.columns) for one in found.values() if one.layout.header is False}
-    if len(widths) > 1:
-        raise InputError("tables without a header are aligned by position, but their widths differ")
     loaded = [
         _assemble(Path(s), found[s], options) if s in found else load_dataset(s) for s in sources
     ]
@@ -82,14 +79,19 @@ def open_sources(
     return loaded
 
 
-def local_tables(datasets: Sequence[Dataset]) -> tuple[dict[str, pd.DataFrame], str]:
+def local_tables(
+    datasets: Sequence[Dataset], *, unlabelled: bool = False
+) -> tuple[dict[str, pd.DataFrame], str]:
     """Every table of the data sets, and the one name that their class columns now have."""
+    widths = {len(data.columns) for data in datasets if _is_headless(data)}
+    if len(widths) > 1:
+        raise InputError("tables without a header are aligned by position, but their widths differ")
     target = str(datasets[0].y.name)
     tables = {}
     for data in datasets:
         if target in data.X:
             raise InputError(f"{data.name} has an attribute {target!r}, the name of the class")
-        for name, table in data.local_tables().items():
+        for name, table in data.local_tables(unlabelled=unlabelled).items():
             label = f"{data.name}/{name}" if name in tables else name
             tables[label] = table.rename(columns={data.y.name: target})
     return tables, target
@@ -124,6 +126,12 @@ def require_classes(data: Dataset) -> None:
         raise InputError(
             f"{data.name}: column {data.y.name!r} has one class only, {data.classes[0]!r}"
         )
+
+
+def _is_headless(data: Dataset) -> bool:
+    """Whether its columns are known by their positions only."""
+    has_none = data.manifest is not None and data.manifest.layout.header is False
+    return has_none and data.columns[0].label == "column_1"
 
 
 def _manifest(file: File, found: Inspection) -> Manifest:

@@ -1,7 +1,17 @@
 """Classification from local tables that were collected independently."""
 
 from evifuse.dispersed._classifier import DispersedClassifier
+from evifuse.dispersed._decision import covering
 from evifuse.dispersed._dispersal import disperse
+from evifuse.dispersed._local import positions_of
+from evifuse.dispersed._summary import LocalTable
 from evifuse.local import RidgeBayes
 
-__all__ = ["DispersedClassifier", "RidgeBayes", "disperse"]
+__all__ = [
+    "DispersedClassifier",
+    "LocalTable",
+    "RidgeBayes",
+    "covering",
+    "disperse",
+    "positions_of",
+]

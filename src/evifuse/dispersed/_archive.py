@@ -1,4 +1,4 @@
-"""Read a NumPy archive that came from someone else, without trusting the sizes that it declares."""
+"""Read a score file's arrays, which came from someone else, and check them."""
 
 from __future__ import annotations
 
@@ -10,7 +10,11 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
+from evifuse.dispersed._summary import Evidence, TableSummary
 from evifuse.limits import check_limit
+
+_SUM = 1e-4  # admits probabilities in single precision
+_STRANGEST = 1e50  # the product rule takes its cube
 
 
 def read_arrays(stream: IO[bytes]) -> dict[str, NDArray[Any]]:
@@ -34,3 +38,34 @@ def _array(content: bytes) -> NDArray[Any]:
     return np.frombuffer(content, kind, offset=stream.tell()).reshape(
         shape, order="F" if by_column else "C"
     )
+
+
+def check_sound(summary: TableSummary, evidence: Evidence, for_product: bool) -> None:
+    """Raise a ``ValueError`` unless a table could have given these."""
+    n, p, c = len(evidence.scores), len(summary.columns), len(summary.classes)
+    found = [None if a is None else (a.shape, a.dtype.kind) for a in vars(evidence).values()]
+    for_product |= evidence.present is not None
+    further = [((n,), "f"), ((n, p), "b")] if for_product else [None, None]
+    if found != [((n, c), "f"), ((p,), "b"), *further] or not n:
+        raise ValueError("the arrays do not fit the header")
+    scores = evidence.scores[~np.isnan(evidence.scores).all(axis=1)]
+    sound = [
+        len(summary.class_counts) == c == len(set(map(str, summary.classes))),
+        all(isinstance(label, str | int | float) for label in summary.classes),
+        len({column.name for column in summary.columns}) == p,
+        0 < max(column.n_present for column in summary.columns) <= sum(summary.class_counts),
+        np.isfinite(scores).all(),
+        summary.templates is None or np.shape(summary.templates) == (c, c),
+    ]
+    if summary.probabilistic:
+        sound.append((scores >= 0).all() and np.allclose(scores.sum(axis=1), 1, atol=_SUM))
+    if evidence.strangeness is not None:
+        sound.append(
+            ((evidence.strangeness > 1 / _STRANGEST) & (evidence.strangeness < _STRANGEST)).all()
+        )
+    if held := summary.held_out:
+        sound.append(
+            max(held.labels) < c and np.shape(np.array(held.scores, float)) == (len(held.labels), c)
+        )
+    if not all(sound):
+        raise ValueError("no table could have given these values")

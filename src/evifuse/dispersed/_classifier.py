@@ -17,29 +17,33 @@ from sklearn.utils import check_random_state, check_scalar
 from evifuse.arrays import Floats, Indices, Mask
 from evifuse.dispersed._agreement import check_agreement
 from evifuse.dispersed._calibration import Calibration
-from evifuse.dispersed._decision import Decision
+from evifuse.dispersed._decision import ClassWeight, Decision, covering, weights_of
 from evifuse.dispersed._dispersal import disperse
+from evifuse.dispersed._effects import column_effects
 from evifuse.dispersed._federation import Federation
-from evifuse.dispersed._local import knowing_lookalikes, labelled, named_frames
+from evifuse.dispersed._local import (
+    Part,
+    Parts,
+    knowing_lookalikes,
+    labelled,
+    named_frames,
+    positions_of,
+)
+from evifuse.dispersed._recipe import Recipe
 from evifuse.dispersed._site import Site
 from evifuse.dispersed._summary import Evidence
-from evifuse.errors import InputError, listing, unknown
-from evifuse.fusion import FUSERS, TEMPLATE_RULES, TrainedRule, learner_for
+from evifuse.fusion import TrainedRule, learner_for
 from evifuse.limits import check_limit
-from evifuse.local import RidgeBayes
 from evifuse.tabular import (
     Attribute,
     MixedInputMixin,
     Table,
     encode_target,
-    fold,
     held_out_scores,
-    matcher,
 )
 
 _BLOCK_NUMBERS = 2**21  # in each array that is held while a block of queries is fused
 _FEWEST_ROWS = 256  # of a block; each pays for matching its columns to the tables'
-_LEAST_KNOWN = 0.8  # of calibration objects; below it, their classes are coded otherwise
 
 
 class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
@@ -57,10 +61,21 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         "product" multiplies probabilities so that shared evidence counts once, and "auto" is
         that for probabilities and "sum" for ``class_scores``. Otherwise a rule of
         :mod:`evifuse.fusion` or "network"; a function from profiles (n, L, c) to supports
-        (n, c); or a classifier of flattened profiles. ``fit`` trains such a classifier on
+        (n, c), which gets a :class:`LocalTable` for each table if it has the parameter
+        ``tables``; or a classifier of flattened profiles. ``fit`` trains such a classifier on
         held-out profiles; after ``fit_tables``, ``calibrate`` trains it.
     n_tables, table_size : int
         How ``fit`` disperses the columns; see :func:`disperse`.
+    class_weight : "balanced" or mapping from a class to its weight, optional
+        Weighs the decision, and leaves the probabilities alone. "balanced" divides by the class
+        shares, so that a rare class is found as often as a common one.
+    random_state : int, RandomState or None
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (c,)
+    alignment_ : list of str
+        How the tables fit together, in a sentence for each.
 
     Examples
     --------
@@ -81,18 +96,29 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         fuser: Any = "auto",
         n_tables: int = 5,
         table_size: int | None = None,
+        class_weight: ClassWeight = None,
         random_state: Any = None,
     ) -> None:
         self.estimator = estimator
         self.fuser = fuser
         self.n_tables = n_tables
         self.table_size = table_size
+        self.class_weight = class_weight
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, columns: Sequence[Any] | None = None) -> Self:
         """Disperse the columns of one table over local tables, and fit those.
 
-        ``columns`` lists each table's column positions, in place of a random dispersal.
+        Parameters
+        ----------
+        X : table of shape (n, p)
+        y : array of shape (n,)
+        columns : list of lists, optional
+            Each table's column positions, in place of a random dispersal.
+
+        Returns
+        -------
+        self
         """
         table = replace(self._fit_table(X), named=True)
         classes, labels = encode_target(y, table)
@@ -103,10 +129,12 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
             columns = disperse(self.n_features_in_, self.n_tables, rng, self.table_size)
         parts = [table.select(own) for own in columns]
         parts = [part for part in parts if not np.isnan(part.values).all()] or parts
-        self._fit_sites({f"table_{i}": (part, classes[labels]) for i, part in enumerate(parts, 1)})
+        self._fit_sites(
+            {f"table_{i}": Part(part, classes[labels]) for i, part in enumerate(parts, 1)}
+        )
         self.classes_ = classes
         if (learner := learner_for(self.fuser)) is not None:
-            local = self._local_model()
+            local = Recipe.of(self.estimator, self.fuser).local
             held_out = [held_out_scores(local, t, labels, classes, self.seed_) for t in parts]
             self.rule_ = TrainedRule(
                 learner, np.stack(held_out, axis=1), labels, self.seed_, classes
@@ -122,10 +150,18 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
     ) -> Self:
         """Fit on tables with their own rows, columns and classes, aligned by name.
 
-        Rows without a class are set aside. A mapping gives the tables names, and
-        ``alignment_`` says how they fit together. Tables that share no class, or whose shared
-        column has another type or disjoint values, are refused, unless ``accept`` names that
-        column (``target`` for the classes) or is True.
+        Parameters
+        ----------
+        tables : list of data frames, or a mapping from their names
+            Rows without a class are set aside, unless the local model takes ``X_unlabelled``.
+        target : column name
+        accept : column names, or True for all
+            Tables that share no class, or whose shared column has another type or disjoint values,
+            are refused, unless this names that column (``target`` for the classes).
+
+        Returns
+        -------
+        self
         """
         frames = named_frames(tables)
         self.seed_ = check_random_state(self.random_state).randint(2**31)
@@ -134,9 +170,8 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         self._fit_sites(
             knowing_lookalikes(parts), None if accepted is True else (target, accepted or ())
         )
-        keys = None if accepted is True else set(map(fold, accepted or ()))
         for site in self.sites_:
-            site.lenient = {n for n in site.schema.names if keys is None or fold(n) in keys}
+            site.accept(accepted)
         names = self.federation_.columns
         self._fit_table(Table(tuple(map(Attribute, names)), np.empty((0, len(names)))))
         self.classes_ = self.federation_.classes
@@ -148,6 +183,15 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         A fuser that is a classifier is trained on them. Any other gets a correction, which
         grows with their number from 30 on. Calibrating again replaces this, and a refit
         discards it. The odd object of a class that no table has is set aside.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+        y : array of shape (n,)
+
+        Returns
+        -------
+        self
         """
         query, labels = self._known(self._query(X), y)
         self.calibration_ = None
@@ -162,64 +206,122 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return self
 
     def evidence(self, X: Any) -> list[Evidence]:
-        """All that each table hands over about these objects."""
+        """All that each table hands over about these objects.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        list, with an entry for each table
+        """
         query = self._query(X)
         return [site.evidence(query) for site in self.sites_]
 
     def decision_profiles(self, X: Any) -> Floats:
-        """Every table's scores, (n, L, c); NaN where a table abstains."""
+        """Every table's scores.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n, tables, c)
+            NaN where a table abstains.
+        """
         evidence = self.evidence(X)
         return self.federation_.profiles(evidence)
 
     def predict_proba(self, X: Any) -> Floats:
-        """Probabilities (n, c); under another rule than the product, the supports' shares."""
+        """Each class's probability; under another rule than the product, its share of support.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+            It may lack columns, and hold gaps and new categories.
+
+        Returns
+        -------
+        ndarray of shape (n, c)
+        """
         return self._decide(X).probabilities()
 
-    def predict_set(self, X: Any) -> Mask:
-        """The classes with the highest support, (n, c), ties included."""
-        return self._decide(X).sets()
+    def predict_set(self, X: Any, coverage: float | None = None) -> Mask:
+        """Mark the classes with the highest support, ties included.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+        coverage : float, optional
+            Instead, mark the fewest classes that together hold this much probability.
+
+        Returns
+        -------
+        ndarray of bool, of shape (n, c)
+        """
+        decision = self._decide(X)
+        if coverage is None:
+            return decision.sets(self.class_weight)
+        return covering(decision.probabilities(), coverage)
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The class with the highest support; of tied ones, the most common."""
-        best = self.predict_proba(X).argmax(axis=1)
+        """The class with the highest weighted support; of tied ones, the most common.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n,)
+        """
+        best = self._decide(X).best(self.class_weight)
         return self.classes_[best]
 
-    def explain(self, X: Any) -> pd.DataFrame:
+    def explain(
+        self, X: Any, *, coverage: float | None = None, columns: bool = False
+    ) -> pd.DataFrame:
         """Each decision with its grounds.
 
-        The columns are ``prediction``; its ``support`` in [0, 1]; the classes it is
-        ``tied_with``; how many ``tables`` spoke; and for each table its own favourite,
-        ``vote:NAME``, and its score for the prediction, ``score:NAME``. Both are empty where
-        the table abstains.
+        Parameters
+        ----------
+        X : table of shape (n, p)
+        coverage : float, optional
+            Adds ``set``: the classes of :meth:`predict_set`, joined by a bar.
+        columns : bool
+            Adds ``effect:COLUMN``, by how much the prediction's probability falls when that value
+            is withheld, and ``moved_by``, the three with the largest. Columns that say the same
+            stand in for each other. It takes one more prediction for each column.
+
+        Returns
+        -------
+        DataFrame
+            The ``prediction``; its ``support`` in [0, 1]; the classes it is ``tied_with``; how many
+            ``tables`` spoke; each table's own favourite, ``vote:NAME``, and its score for the
+            prediction, ``score:NAME``, both empty where it abstains; and ``p:CLASS``.
         """
-        frame = self._decide(X).to_frame()
+        query = self._query(X)
+        decision = self._decide(query)
+        frame = decision.to_frame(self.class_weight, coverage)
+        if columns:
+            used = query.locate(replace(self.schema_, named=True))
+            effects = column_effects(
+                self.predict_proba, query, used, decision.best(self.class_weight)
+            )
+            frame = pd.concat([frame, effects], axis=1)
         return frame.set_axis(X.index) if isinstance(X, pd.DataFrame) else frame
 
-    def _local_model(self) -> Any:
-        return RidgeBayes() if self.estimator is None else self.estimator
-
-    def _fit_sites(
-        self, tables: Mapping[str, tuple[Table, Any]], check: tuple[Any, Any] | None = None
-    ) -> None:
-        names = ["auto", "product", *FUSERS]
-        if not (self.fuser in names or callable(self.fuser) or hasattr(self.fuser, "fit")):
-            raise unknown("fuser", self.fuser, names)
-        templates = isinstance(self.fuser, str) and self.fuser in TEMPLATE_RULES
-        local = self._local_model()
-        product = self.fuser in ("auto", "product") and not hasattr(local, "class_scores")
-        if self.fuser == "product" and not product:
-            raise InputError("the product needs probabilities, but this estimator has class_scores")
-        sites = [
-            Site(str(name), table, y, local, self.seed_, product=product, templates=templates)
-            for name, (table, y) in tables.items()
-        ]
+    def _fit_sites(self, parts: Parts, check: tuple[Any, Any] | None = None) -> None:
+        recipe = Recipe.of(self.estimator, self.fuser)
+        sites = [Site(str(name), part, recipe, self.seed_) for name, part in parts.items()]
         federation = Federation([site.summary for site in sites])
         if check:
             check_agreement(federation, *check)
+        weights_of(self.class_weight, federation)  # a wrong name fails now
         self.sites_, self.federation_, self.alignment_ = sites, federation, federation.alignment()
-        self.rule_ = self.fuser if learner_for(self.fuser) is None else None
-        if self.fuser == "auto":
-            self.rule_ = "product" if product else "sum"
+        self.rule_ = recipe.fuser if learner_for(self.fuser) is None else None
         self.calibration_ = None
 
     def _query(self, X: Any) -> Table:
@@ -232,12 +334,8 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
     def _known(self, query: Table, y: Any) -> tuple[Table, Indices]:
         """The objects whose class some table has, and their class indices."""
         classes, labels = encode_target(y, query)
-        found = map(matcher(self.classes_.tolist()), classes.tolist())
-        positions = np.array([-1 if position is None else position for position in found])
-        known = positions[labels] >= 0
-        if known.mean() < _LEAST_KNOWN:
-            raise InputError(f"no table has seen the classes {listing(classes[positions < 0])}")
-        return query.take(known), positions[labels][known]
+        positions = positions_of(classes[labels].tolist(), self.classes_.tolist())
+        return query.take(positions >= 0), positions[positions >= 0]
 
     def _decide(self, X: Any) -> Decision:
         query = self._query(X)

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial, update_wrapper
+from numbers import Real
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from evifuse.arrays import Floats, Mask
+from evifuse.arrays import Floats, Indices, Mask
 from evifuse.dispersed._federation import Federation
 from evifuse.dispersed._product import product_rule
+from evifuse.dispersed._recipe import takes_tables
 from evifuse.dispersed._summary import Evidence
+from evifuse.errors import InputError, unknown
 from evifuse.fusion import fuse
-from evifuse.ties import break_ties, top_set
+from evifuse.tabular import matcher
+from evifuse.ties import TOLERANCE, break_ties, top_set
+
+ClassWeight = Mapping[Hashable, float] | Literal["balanced"] | None
 
 
 @dataclass(frozen=True)
@@ -31,12 +38,20 @@ class Decision:
         profiles = federation.profiles(evidence)
         if rule == "product":
             return cls(federation, profiles, product_rule(federation, evidence))
+        if takes_tables(rule):
+            rule = update_wrapper(partial(rule, tables=federation.local_tables()), rule)
         return cls(federation, profiles, fuse(profiles, rule, federation.templates()))
 
-    def sets(self) -> Mask:
-        """The best-supported classes; all classes where no table has evidence."""
+    def sets(self, class_weight: ClassWeight = None) -> Mask:
+        """The best-supported classes; without weights, all where no table has evidence."""
+        if class_weight is not None:
+            return top_set(self.probabilities() * weights_of(class_weight, self.federation))
         sets = top_set(self.supports)
         return sets | ~sets.any(axis=1, keepdims=True)
+
+    def best(self, class_weight: ClassWeight = None) -> Indices:
+        """Of tied classes, the most common."""
+        return (self.sets(class_weight) * self.federation.prior).argmax(axis=1)
 
     def probabilities(self) -> Floats:
         """Supports over their sum; the class shares where there is no support."""
@@ -47,11 +62,13 @@ class Decision:
         shares = np.where(top > 0, break_ties(shares, prior, sets), sets * prior)
         return shares / shares.sum(axis=1, keepdims=True)
 
-    def to_frame(self) -> pd.DataFrame:
+    def to_frame(
+        self, class_weight: ClassWeight = None, coverage: float | None = None
+    ) -> pd.DataFrame:
         """The table that ``DispersedClassifier.explain`` describes."""
         classes, probabilities = self.federation.classes, self.probabilities()
-        rows, best = np.arange(len(probabilities)), probabilities.argmax(axis=1)
-        rivals = self.sets()
+        rows, best = np.arange(len(probabilities)), self.best(class_weight)
+        rivals = self.sets(class_weight)
         rivals[rows, best] = False
 
         def spelled(sets: Mask) -> NDArray[np.object_]:
@@ -67,4 +84,37 @@ class Decision:
         for name, scores in zip(self.federation.names, self.profiles.swapaxes(0, 1), strict=True):
             columns[f"vote:{name}"] = spelled(top_set(scores))
             columns[f"score:{name}"] = scores[rows, best]
+        columns |= {f"p:{label}": own for label, own in zip(classes, probabilities.T, strict=True)}
+        if coverage is not None:
+            columns["set"] = spelled(covering(probabilities, coverage))
         return pd.DataFrame(columns)
+
+
+def covering(probabilities: Floats, coverage: float) -> Mask:
+    """Mark the fewest classes that together hold this much probability.
+
+    >>> covering(np.array([[0.3, 0.1, 0.6]]), 0.9)
+    array([[ True, False,  True]])
+    """
+    if not (isinstance(coverage, Real) and 0 < coverage <= 1):
+        raise InputError(f"the coverage is a share such as 0.95, not {coverage}")
+    order = np.argsort(-probabilities, axis=1, kind="stable")
+    ranked = np.take_along_axis(probabilities, order, axis=1)
+    needed = ranked.cumsum(axis=1) - ranked < coverage * (1 - TOLERANCE)
+    return np.take_along_axis(needed, order.argsort(axis=1), axis=1)
+
+
+def weights_of(class_weight: ClassWeight, federation: Federation) -> Floats:
+    """One for each class. A class that a mapping does not name has the weight 1."""
+    if class_weight == "balanced":
+        return 1 / federation.prior
+    if not isinstance(class_weight, Mapping | None):
+        raise InputError(f"class_weight is 'balanced' or a mapping, not {class_weight!r}")
+    weights, find = np.ones(len(federation.classes)), matcher(federation.classes.tolist())
+    for label, weight in (class_weight or {}).items():
+        if (position := find(label)) is None:
+            raise unknown("class to weigh", label, federation.classes)
+        weights[position] = weight
+    if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
+        raise InputError("class weights must be finite, not negative, and not all 0")
+    return weights

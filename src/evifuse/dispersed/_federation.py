@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from evifuse.arrays import Floats
-from evifuse.dispersed._summary import ColumnSummary, Evidence, TableSummary
+from evifuse.dispersed._summary import ColumnSummary, Evidence, LocalTable, TableSummary
 from evifuse.errors import InputError, listing
 from evifuse.limits import check_limit
 from evifuse.tabular import unify
@@ -77,6 +77,19 @@ class Federation:
             if len(positions) > 1 or not self.summaries[i].probabilistic:
                 profiles[:, i, positions] = own.scores
         return profiles
+
+    def local_tables(self) -> list[LocalTable]:
+        """If every table has held out some of its rows."""
+        tables = []
+        for summary, positions, counts in zip(
+            self.summaries, self.class_positions, self.counts, strict=True
+        ):
+            assert summary.held_out is not None
+            scores = np.full((len(summary.held_out.labels), len(self.classes)), np.nan)
+            scores[:, positions] = np.array(summary.held_out.scores, dtype=np.float64)
+            labels = np.array(positions)[summary.held_out.labels]
+            tables.append(LocalTable(summary.name, counts.copy(), scores, labels))
+        return tables
 
     def templates(self) -> Floats | None:
         """(c, L, c), if every table has learnt its rows of them."""

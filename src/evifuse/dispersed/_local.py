@@ -3,17 +3,28 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from evifuse.errors import InputError, unknown
+from evifuse.arrays import Labels
+from evifuse.errors import InputError, listing, unknown
 from evifuse.limits import check_limit
 from evifuse.tabular import Attribute, Table, as_frame, fold, matcher
 
-Parts = dict[str, tuple[Table, pd.Series]]
+
+class Part(NamedTuple):
+    """A local table's labelled rows, their classes, and its rows without a class."""
+
+    table: Table
+    y: Any
+    unlabelled: Table | None = None
+
+
+Parts = dict[str, Part]
 
 
 def named_frames(tables: Any) -> dict[str, pd.DataFrame]:
@@ -29,15 +40,16 @@ def named_frames(tables: Any) -> dict[str, pd.DataFrame]:
     return frames
 
 
-def labelled(name: str, frame: pd.DataFrame, target: Hashable) -> tuple[Table, pd.Series]:
-    """A local table's attributes and classes, without the rows that have no class."""
+def labelled(name: str, frame: pd.DataFrame, target: Hashable) -> Part:
     position = matcher(list(frame.columns))(target)
     if position is None:
         raise InputError(f"table {name!r}: {unknown('class column', target, frame.columns)}")
     column = frame.columns[position]
-    frame = frame[frame[column].notna().to_numpy()]
+    known = frame[column].notna().to_numpy()
+    X = frame.drop(columns=column)
     try:
-        return Table.of(frame.drop(columns=column)), frame[column]
+        rest = None if known.all() else Table.of(X[~known])
+        return Part(Table.of(X[known]), frame[column][known], rest)
     except InputError as error:
         raise InputError(f"table {name!r}: {error}") from None
 
@@ -48,8 +60,8 @@ def knowing_lookalikes(parts: Parts) -> Parts:
     A table that holds only ``AA`` would otherwise take a query's ``aa`` for it.
     """
     told_apart: dict[str, dict[Hashable, None]] = {}
-    for table, _ in parts.values():
-        for attribute in table.attributes:
+    for part in parts.values():
+        for attribute in part.table.attributes:
             counts = Counter(map(fold, attribute.levels))
             twins = dict.fromkeys(level for level in attribute.levels if counts[fold(level)] > 1)
             told_apart.setdefault(fold(attribute.name), {}).update(twins)
@@ -58,7 +70,19 @@ def knowing_lookalikes(parts: Parts) -> Parts:
         twins = told_apart[fold(attribute.name)] if attribute.kind == "nominal" else {}
         return replace(attribute, levels=tuple(dict.fromkeys([*attribute.levels, *twins])))
 
-    return {
-        name: (replace(table, attributes=tuple(map(informed, table.attributes))), y)
-        for name, (table, y) in parts.items()
-    }
+    def taught(table: Table) -> Table:
+        return replace(table, attributes=tuple(map(informed, table.attributes)))
+
+    return {name: part._replace(table=taught(part.table)) for name, part in parts.items()}
+
+
+_LEAST_KNOWN = 0.8  # of labelled objects; below it, their classes are coded otherwise
+
+
+def positions_of(truth: Sequence[Hashable], classes: Sequence[Hashable]) -> Labels:
+    """Each object's class among the tables', or -1 for the odd one that no table has."""
+    codes, distinct = pd.factorize(np.asarray(truth, dtype=object))
+    found = np.array([-1 if j is None else j for j in map(matcher(classes), distinct)], np.intp)
+    if not len(codes) or (found[codes] >= 0).mean() < _LEAST_KNOWN:
+        raise InputError(f"no table has seen the classes {listing(distinct[found < 0])}")
+    return found[codes]

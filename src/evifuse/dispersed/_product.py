@@ -34,14 +34,14 @@ _SILENT = 1e-12  # the weight of a table that abstains; it keeps the equations r
 
 def product_rule(federation: Federation, evidence: Sequence[Evidence]) -> Floats:
     """Probabilities (n, c); NaN where no table has evidence."""
-    counts = federation.counts
+    counts, strangeness = federation.counts, np.array([own.strangeness for own in evidence]).T
     own_shares = counts / counts.sum(axis=1, keepdims=True)
     probabilities = np.tile(own_shares, (len(evidence[0].scores), 1, 1))
     for i, (own, classes) in enumerate(zip(evidence, federation.class_positions, strict=True)):
         speaks = ~np.isnan(own.scores).any(axis=1)
         probabilities[np.flatnonzero(speaks)[:, None], i, classes] = own.scores[speaks]
     ratios = probabilities / np.where(counts > 0, own_shares, 1)
-    log_density = -_DIMENSION * np.log(np.column_stack([own.strangeness for own in evidence]))
+    log_density = -_DIMENSION * np.log(np.ascontiguousarray(strangeness))
     nearness = _nearness(federation, log_density)
     weights = _row_shares(federation, evidence) * nearness + _SILENT
     known = counts / (counts + _HALF_KNOWN)
@@ -70,11 +70,11 @@ def _gain(weights: Floats, known: Floats, news: Floats) -> Floats:
 def _row_shares(federation: Federation, evidence: Sequence[Evidence]) -> Floats:
     """(n, L): each table's mean share of the rows that hold the values that it can use."""
     holdings = federation.holdings
-    total = np.zeros((len(evidence[0].present), holdings.shape[1]))
+    total = np.zeros((len(evidence[0].scores), holdings.shape[1]))
     held = []
     for own, columns, rows in zip(evidence, federation.column_positions, holdings, strict=True):
         speaks = ~np.isnan(own.scores).any(axis=1, keepdims=True)
-        held.append((own.present & speaks) * rows[columns])
+        held.append((np.asarray(own.present) & speaks) * rows[columns])
         total[:, columns] += held[-1]
     return np.column_stack(
         [

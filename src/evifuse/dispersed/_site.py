@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from evifuse.arrays import Floats, Labels
-from evifuse.dispersed._summary import Evidence, summarise
+from evifuse.dispersed._local import Part
+from evifuse.dispersed._recipe import Recipe
+from evifuse.dispersed._summary import Evidence, HeldOut, summarise
 from evifuse.errors import InputError
 from evifuse.fusion import learn_templates
 from evifuse.local import (
@@ -19,8 +21,9 @@ from evifuse.local import (
     evidence,
     fit_weights,
     held_out_probabilities,
+    held_out_sample,
 )
-from evifuse.tabular import AnyClassifier, Table, encode_target
+from evifuse.tabular import AnyClassifier, Table, encode_target, fold
 
 _TEMPLATE_ROWS = 1000  # of each class; scoring every row against every other would be quadratic
 _FEWEST_TO_WEIGH = 20  # fewer rows say nothing about a classifier, and many refuse their folds
@@ -34,40 +37,43 @@ class Site:
     probabilities on held-out rows, unless the model has done that itself.
     """
 
-    def __init__(
-        self,
-        name: str,
-        table: Table,
-        y: Any,
-        estimator: Any,
-        seed: int,
-        *,
-        product: bool = False,
-        templates: bool = False,
-    ) -> None:
+    def __init__(self, name: str, part: Part, recipe: Recipe, seed: int) -> None:
+        (table, y, unlabelled), estimator = part, recipe.local
         classes, labels = encode_target(y, table)
         self.filled = np.flatnonzero(~np.isnan(table.values).all(axis=0)).tolist()
         if not self.filled:
             raise InputError(f"table {name!r} has no attribute with a value")
         self.schema = table.schema
-        self.lenient: Collection[Hashable] = ()  # where text among numbers counts as missing
+        self.lenient: Collection[Hashable] = ()
         self.used_codes = {
             j: np.unique(table.values[:, j]) for j in np.flatnonzero(table.is_nominal).tolist()
         }
         own = table.select(self.filled)
-        self.model = AnyClassifier(estimator, own, labels, classes, seed)
+        if unlabelled:
+            unlabelled = unlabelled.conform(own.schema, lenient=set(own.names))
+        self.model = AnyClassifier(estimator, own, labels, classes, seed, unlabelled)
         self.summary = summarise(name, table, classes, labels)
         self.summary.probabilistic = not hasattr(estimator, "class_scores")
         self.prior = np.bincount(labels) / len(labels)
         self.strangeness: Strangeness | None = None
         self.weights: Floats | None = None
-        if product:
+        if recipe.is_product:
             self._prepare_product(estimator, own, labels, seed)
-        if templates:
+        if recipe.needs_held_out:
+            rows, scores = held_out_sample(self.model, estimator, own, labels, seed)
+            order = np.lexsort((*scores.T, labels[rows]))  # which hides the table's own
+            listed = np.where(np.isnan(scores), None, scores)[order].tolist()  # type: ignore[call-overload]
+            self.summary.held_out = HeldOut(labels=labels[rows][order].tolist(), scores=listed)
+        if recipe.needs_templates:
             members = [np.flatnonzero(labels == label) for label in range(len(classes))]
             rows = np.concatenate([m[:: -(-len(m) // _TEMPLATE_ROWS)] for m in members])
             profiles = self.evidence(table.take(rows)).scores[:, None]
             self.summary.templates = learn_templates(profiles, labels[rows])[:, 0].tolist()
+
+    def accept(self, columns: Collection[Hashable] | bool) -> None:
+        """Let text among the numbers of these columns, or of all, count as missing."""
+        keys = set(map(fold, self.schema.names if columns is True else columns or ()))
+        self.lenient = {name for name in self.schema.names if fold(name) in keys}
 
     def evidence(self, query: Table) -> Evidence:
         """All that the table says about the queries."""
@@ -85,7 +91,9 @@ class Site:
             if self.strangeness is not None:
                 strangeness[speaks] = self.strangeness(self.scaling.transform(local))
         asked = np.array([position is not None for position in query.locate(self.schema)])
-        return Evidence(scores, strangeness, present, asked)
+        if self.strangeness is None:
+            return Evidence(scores, asked)
+        return Evidence(scores, asked, strangeness, present)
 
     def _prepare_product(self, estimator: Any, table: Table, labels: Labels, seed: int) -> None:
         self.scaling = Scaling(table)

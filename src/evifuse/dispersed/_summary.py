@@ -1,4 +1,4 @@
-"""What a table tells the others: aggregates and query scores, and nothing for each row."""
+"""What a table tells the others: aggregates, query scores, and what else the fuser asks for."""
 
 from __future__ import annotations
 
@@ -7,10 +7,11 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
 from evifuse.arrays import Floats, Labels, Mask
 from evifuse.tabular import Attribute, Table
+from evifuse.ties import top_set
 
 _MOST_ROWS = 2**40  # a larger count in a score file is damage
 
@@ -27,6 +28,15 @@ class ColumnSummary(BaseModel):
     levels: list[str] = []
 
 
+class HeldOut(BaseModel):
+    """Some rows' classes, and their scores from models that did not see them; None abstains."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    labels: list[NonNegativeInt]
+    scores: list[list[float | None]]
+
+
 class TableSummary(BaseModel):
     """``templates[j][k]`` is the mean score for class k of the table's class-j objects."""
 
@@ -38,6 +48,7 @@ class TableSummary(BaseModel):
     columns: list[ColumnSummary]
     probabilistic: bool = True
     templates: list[list[float]] | None = None
+    held_out: HeldOut | None = None
 
 
 def summarise(name: str, table: Table, classes: NDArray[Any], labels: Labels) -> TableSummary:
@@ -74,9 +85,38 @@ class Evidence:
 
     scores: Floats
     """(n, c); NaN where the table abstains."""
-    strangeness: Floats
-    """(n,): how far each query lies from the table's rows; 1 is as far as they from each other."""
-    present: Mask
-    """(n, p): the query's values that the table can use."""
     asked: Mask
     """(p,): the columns that the query has at all."""
+    strangeness: Floats | None = None
+    """(n,), for the product: a query's distance to the table's rows, over theirs to each other."""
+    present: Mask | None = None
+    """(n, p), for the product: the query's values that the table can use."""
+
+
+@dataclass(frozen=True)
+class LocalTable:
+    """What a rule with the parameter ``tables`` is told of each table, over all c classes.
+
+    Attributes
+    ----------
+    name : str
+    class_counts : ndarray of shape (c,)
+        Its rows of each class.
+    scores : ndarray of shape (m, c)
+        The scores of a sample of its rows, each from a model that did not see it. NaN
+        abstains, as in a profile.
+    labels : ndarray of shape (m,)
+        Those rows' classes, as positions among the c.
+    """
+
+    name: str
+    class_counts: Floats
+    scores: Floats
+    labels: Labels
+
+    @property
+    def accuracy(self) -> float:
+        """The share of those rows whose class has the highest score; ties share a row."""
+        best = top_set(self.scores)
+        hits = best[np.arange(len(best)), self.labels] / best.sum(axis=1).clip(1)
+        return float(hits.mean())

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import io
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -16,50 +16,87 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 from pydantic import BaseModel, PositiveInt
+from sklearn.utils import check_random_state
 
 from evifuse.dispersed._agreement import check_agreement
-from evifuse.dispersed._archive import read_arrays
+from evifuse.dispersed._archive import check_sound, read_arrays
 from evifuse.dispersed._decision import Decision
 from evifuse.dispersed._federation import Federation
 from evifuse.dispersed._local import labelled
+from evifuse.dispersed._recipe import Recipe
 from evifuse.dispersed._site import Site
 from evifuse.dispersed._summary import Evidence, TableSummary
-from evifuse.errors import InputError
-from evifuse.local import RidgeBayes
+from evifuse.dispersed.methods import NAMES, SEED, Method, method_for_tables
+from evifuse.errors import InputError, listing
 from evifuse.tabular import Table
 
 VERSION = 2
 
 
-class _Header(BaseModel):
+class Header(BaseModel):
+    """``query`` is the queries' fingerprint, and ``identifiers`` those of their identifier columns.
+
+    ``local`` is the local model of the ``method`` that the table was scored for.
+    """
+
     format: Literal["evifuse scores"] = "evifuse scores"
     version: PositiveInt = VERSION
     query: str
+    identifiers: dict[str, str] = {}
     target: str
+    method: str = "default"
+    local: str = "RidgeBayes"
     table: TableSummary
 
 
 @dataclass(frozen=True)
 class Scores:
-    """One table's scores for the queries whose content has the fingerprint ``query``."""
+    """One table's scores for some queries."""
 
-    query: str
-    target: str
-    summary: TableSummary
+    header: Header
     evidence: Evidence
 
     @classmethod
-    def of(cls, name: str, table: pd.DataFrame, target: str, X: pd.DataFrame, query: str) -> Scores:
-        """Fit the default local model on a table, and score X."""
-        site = Site(name, *labelled(name, table, target), RidgeBayes(), seed=0, product=True)
+    def of(
+        cls,
+        name: str,
+        table: pd.DataFrame,
+        target: str,
+        method: Method,
+        X: pd.DataFrame,
+        *,
+        query: str,
+        identifiers: Mapping[str, str],
+        accept: Collection[str] = (),
+    ) -> Scores:
+        """Fit the method's local model on a table, as ``evifuse predict`` would, and score X."""
+        recipe = _recipe(method)
+        site = Site(
+            name, labelled(name, table, target), recipe, check_random_state(SEED).randint(2**31)
+        )
+        site.accept(accept)
         queries = Table.of(X) if X.shape[1] else Table((), np.empty((len(X), 0)))
-        return cls(query, target, site.summary, site.evidence(queries))
+        header = Header(
+            query=query,
+            identifiers=dict(identifiers),
+            target=target,
+            method=method.name,
+            local=type(recipe.local).__name__,
+            table=site.summary,
+        )
+        return cls(header, site.evidence(queries))
+
+    @property
+    def name(self) -> str:
+        return self.header.table.name
 
     def to_bytes(self) -> bytes:
-        header = _Header(query=self.query, target=self.target, table=self.summary)
+        header = self.header.model_copy(update={"version": VERSION}).model_dump_json(
+            exclude_none=True
+        )
+        arrays = {name: array for name, array in vars(self.evidence).items() if array is not None}
         content = io.BytesIO()
-        text = np.frombuffer(header.model_dump_json().encode(), np.uint8)
-        np.savez_compressed(content, header=text, **vars(self.evidence))
+        np.savez_compressed(content, header=np.frombuffer(header.encode(), np.uint8), **arrays)
         return content.getvalue()
 
     @classmethod
@@ -72,58 +109,70 @@ class Scores:
                     raise InputError(
                         f"its format is version {version}; this evifuse reads up to {VERSION}"
                     )
-                header, scores = _Header.model_validate(raw), arrays["scores"]
-                # Version 1 does not say how strange a query is, so each counts as usual.
-                strangeness = np.ones(len(scores)) if version == 1 else arrays["strangeness"]
-                evidence = Evidence(scores, strangeness, arrays["present"], arrays["asked"])
-                _check(header.table, evidence)
+                header, scores = Header.model_validate(raw), arrays["scores"]
+                if version == 1:  # it does not say how strange a query is, so each counts as usual
+                    arrays["strangeness"] = np.ones(len(scores))
+                evidence = Evidence(
+                    scores, arrays["asked"], arrays.get("strangeness"), arrays.get("present")
+                )
+                check_sound(header.table, evidence, header.method == "default")
             except (InputError, MemoryError):
                 raise
             except Exception:  # zipfile and NumPy have a dozen kinds for a flipped bit
                 raise InputError("not a score file, or a damaged one") from None
-        return cls(header.query, header.target, header.table, evidence)
+        return cls(header, evidence)
 
 
 def fuse_scores(
-    scores: Sequence[Scores], accept: Collection[str] = ()
-) -> tuple[pd.DataFrame, list[str]]:
-    """What ``DispersedClassifier.explain`` and ``alignment_`` would give on the tables."""
-    first = scores[0]
-    for position, other in enumerate(scores[1:], start=1):
-        if other.query != first.query:
+    scores: Sequence[Scores], method: Method | None = None, accept: Collection[str] = ()
+) -> Decision:
+    """What ``DispersedClassifier`` would decide on the tables; by default, with their method."""
+    _check_together(scores)
+    recipe = _recipe(method := method or _their_method(scores))
+    for one in scores:
+        lacks = (
+            one.header.local != type(recipe.local).__name__,
+            recipe.is_product != (one.evidence.present is not None),
+            recipe.needs_templates and one.header.table.templates is None,
+            recipe.needs_held_out and one.header.table.held_out is None,
+        )
+        if any(lacks):
             raise InputError(
-                f"{first.summary.name!r} and {other.summary.name!r} scored different queries"
+                f"{one.name!r} was scored for the method {one.header.method!r}, and lacks what "
+                f"{method.name!r} needs; score it again with --method {method.spec}"
             )
+    federation = Federation([one.header.table for one in scores])
+    check_agreement(federation, scores[0].header.target, accept)
+    return Decision.of(federation, [one.evidence for one in scores], recipe.fuser)
+
+
+def _recipe(method: Method) -> Recipe:
+    model = method.classifier()
+    return Recipe.of(model.estimator, model.fuser)
+
+
+def _their_method(scores: Sequence[Scores]) -> Method:
+    """Only a built-in one: a file from someone else must not choose code to run."""
+    name, *others = names = list(dict.fromkeys(one.header.method for one in scores))
+    if others or name not in NAMES:
+        raise InputError(f"the files were scored for {listing(names)}; name the method (--method)")
+    return method_for_tables(name)
+
+
+def _check_together(scores: Sequence[Scores]) -> None:
+    first, names = scores[0], set()
+    for other in scores:
+        pair = f"{first.name!r} and {other.name!r}"
+        if other.header.query != first.header.query:
+            raise InputError(f"{pair} scored different queries")
         if len(other.evidence.scores) != len(first.evidence.scores):
             raise InputError(
-                f"{first.summary.name!r} and {other.summary.name!r} have other numbers of rows "
-                "for the same queries, so one file is damaged"
+                f"{pair} have other numbers of rows for the same queries, so one is damaged"
             )
-        if other.summary.name in (earlier.summary.name for earlier in scores[:position]):
+        if other.name in names:
             raise InputError(
-                f"two score files are from {other.summary.name!r}; score each under its own name"
+                f"two score files are from {other.name!r}; score each under its own name"
             )
+        names.add(other.name)
     if not any(one.evidence.asked.any() for one in scores):
         raise InputError("the query shares no column with the tables")
-    federation = Federation([one.summary for one in scores])
-    check_agreement(federation, first.target, accept)
-    decision = Decision.of(federation, [one.evidence for one in scores], "product")
-    return decision.to_frame(), federation.alignment()
-
-
-def _check(summary: TableSummary, evidence: Evidence) -> None:
-    n, p, c = len(evidence.scores), len(summary.columns), len(summary.classes)
-    arrays = [(array.shape, array.dtype.kind) for array in vars(evidence).values()]
-    if arrays != [((n, c), "f"), ((n,), "f"), ((n, p), "b"), ((p,), "b")] or not n:
-        raise ValueError("the arrays do not fit the header")
-    scores = evidence.scores[~np.isnan(evidence.scores).all(axis=1)]
-    sound = (
-        len(summary.class_counts) == c == len(set(map(str, summary.classes))),
-        all(isinstance(label, str | int | float) for label in summary.classes),
-        len({column.name for column in summary.columns}) == p,
-        0 < max(column.n_present for column in summary.columns) <= sum(summary.class_counts),
-        (scores >= 0).all() and np.allclose(scores.sum(axis=1), 1, atol=1e-4),
-        ((evidence.strangeness > 1e-50) & (evidence.strangeness < 1e50)).all(),
-    )
-    if not all(sound):
-        raise ValueError("no table could have given these values")

@@ -21,12 +21,30 @@ class EvidentialClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
     scale: bool
 
     def predict_mass(self, X: Any) -> Mass:
-        """Masses on each class and on the frame; the latter grows far from the training data."""
+        """Masses on each class and on the frame; the latter grows far from the training data.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        Mass
+        """
         evidence, _ = self._evidence(self._points(X))
         return Mass.from_singletons(np.vstack(masses(evidence)).T, self.classes_.tolist())
 
     def predict_proba(self, X: Any) -> Floats:
-        """The pignistic probabilities, (n, c)."""
+        """The pignistic probabilities, (n, c).
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n, c)
+        """
         evidence, nearest = self._evidence(self._points(X))
         singles, frame = masses(evidence)
         probabilities = (singles + frame / len(singles)).T
@@ -35,6 +53,16 @@ class EvidentialClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return probabilities
 
     def predict(self, X: Any) -> NDArray[Any]:
+        """The most probable class.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n,)
+        """
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 

@@ -59,6 +59,17 @@ class EvidentialKNN(EvidentialClassifier):
         self.scale = scale
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Fit on labelled rows.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+        y : array of shape (n,)
+
+        Returns
+        -------
+        self
+        """
         check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=1)
         check_scalar(self.alpha, "alpha", Real, min_val=0, max_val=1, include_boundaries="neither")
         points, labels = self._training_points(X, y)

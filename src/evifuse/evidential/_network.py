@@ -73,6 +73,17 @@ class EvidentialNetwork(EvidentialClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Fit on labelled rows.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+        y : array of shape (n,)
+
+        Returns
+        -------
+        self
+        """
         check_scalar(self.max_iter, "max_iter", Integral, min_val=1)
         points, labels = self._training_points(X, y)
         start = self._start(points, labels)

@@ -36,6 +36,12 @@ class NetworkFuser(MixedInputMixin, ClassifierMixin, BaseEstimator):
         similarities, all near 1, need many times more updates. An abstention (NaN) enters
         as 0, which after scaling is the mean.
 
+    Attributes
+    ----------
+    classes_ : ndarray of shape (c,)
+    weights_ : list of ndarray
+        The hidden kernel and bias, then the output's.
+
     Examples
     --------
     >>> profiles = [[[0.9, 0.2]], [[0.8, 0.3]], [[0.1, 0.7]], [[0.2, 0.9]]]
@@ -68,7 +74,17 @@ class NetworkFuser(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return tags
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Fit on profiles (n, L, c), or on any table; its categories are one-hot encoded."""
+        """Fit on profiles (n, L, c), or on any table; its categories are one-hot encoded.
+
+        Parameters
+        ----------
+        X : profiles of shape (n, L, c), or table of shape (n, p)
+        y : array of shape (n,)
+
+        Returns
+        -------
+        self
+        """
         table = self._fit_table(_flat(X))
         self.classes_, labels = encode_target(y, table)
         self.encoder_ = NumericEncoder(impute=False).fit(table)
@@ -78,7 +94,16 @@ class NetworkFuser(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return self
 
     def class_scores(self, X: Any) -> Floats:
-        """The output units, (n, c)."""
+        """The output units, (n, c).
+
+        Parameters
+        ----------
+        X : profiles of shape (n, L, c), or table of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n, c)
+        """
         from evifuse.fusion._keras import predict
 
         table = self._query_table(_flat(X))
@@ -90,10 +115,30 @@ class NetworkFuser(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return np.concatenate(blocks, dtype=np.float64)[: len(X)]
 
     def predict_proba(self, X: Any) -> Floats:
+        """Each class's probability.
+
+        Parameters
+        ----------
+        X : profiles of shape (n, L, c), or table of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n, c)
+        """
         scores = self.class_scores(X) + 1e-300
         return scores / scores.sum(axis=1, keepdims=True)
 
     def predict(self, X: Any) -> NDArray[Any]:
+        """The most probable class.
+
+        Parameters
+        ----------
+        X : profiles of shape (n, L, c), or table of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n,)
+        """
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 
@@ -102,6 +147,18 @@ class NetworkFuser(MixedInputMixin, ClassifierMixin, BaseEstimator):
 
         ``folds`` (repeats, n) numbers each row's fold. All the networks share one compiled
         program, and their outputs cover ``n_classes`` even where a fold lacks a class.
+
+        Parameters
+        ----------
+        X : profiles of shape (n, L, c), or table of shape (n, p)
+        labels : ndarray of shape (n,)
+            Each class as its position.
+        n_classes : int
+        folds : ndarray of shape (repeats, n)
+
+        Returns
+        -------
+        ndarray of shape (repeats, n, c)
         """
         X = np.asarray(_flat(X), dtype=np.float64)
         held_out = [(r, row == fold) for r, row in enumerate(folds) for fold in np.unique(row)]

@@ -60,6 +60,17 @@ class RidgeBayes(MixedInputMixin, ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Fit on labelled rows.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+        y : array of shape (n,)
+
+        Returns
+        -------
+        self
+        """
         table = self._fit_table(X)
         self.classes_, labels = encode_target(y, table)
         self.prior_ = np.bincount(labels) / len(labels)
@@ -85,6 +96,16 @@ class RidgeBayes(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return self
 
     def predict_proba(self, X: Any) -> Floats:
+        """Each class's probability.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n, c)
+        """
         points = self._points(self._query_table(X))
         if not self.weights_:
             return np.tile(self.prior_, (len(points), 1))
@@ -95,8 +116,35 @@ class RidgeBayes(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return combined(sources, np.array(list(self.weights_.values())), self.prior_)
 
     def predict(self, X: Any) -> NDArray[Any]:
+        """The most probable class.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n,)
+        """
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
+
+    def model_evidence(self, X: Any) -> dict[str, Floats]:
+        """What each model says beyond the class shares, ln(p / π + ε).
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        dict
+            An array (n, c) for each name in ``weights_``.
+        """
+        points = self._points(self._query_table(X))
+        return (
+            dict(zip(self.weights_, self._evidence(points), strict=True)) if self.weights_ else {}
+        )
 
     def _points(self, table: Table) -> Floats:
         return self.scaling_.transform(table.select(self.by_name_))

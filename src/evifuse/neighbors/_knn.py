@@ -33,6 +33,10 @@ class GowerKNN(MixedInputMixin, ClassifierMixin, BaseEstimator):
     weights, asymmetric
         As in :func:`gower_distances`.
 
+    Attributes
+    ----------
+    classes_ : ndarray of shape (c,)
+
     Examples
     --------
     >>> model = GowerKNN(n_neighbors=1).fit([[0], [4], [10]], ["a", "a", "b"])
@@ -54,6 +58,17 @@ class GowerKNN(MixedInputMixin, ClassifierMixin, BaseEstimator):
         self.asymmetric = asymmetric
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Fit on labelled rows.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+        y : array of shape (n,)
+
+        Returns
+        -------
+        self
+        """
         check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=1)
         table = self._fit_table(X)
         self.classes_, labels = encode_target(y, table)
@@ -63,7 +78,16 @@ class GowerKNN(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return self
 
     def class_scores(self, X: Any) -> Floats:
-        """The paper's μ, of shape (n, c): in [0, 1] and not normalised."""
+        """The paper's μ, of shape (n, c): in [0, 1] and not normalised.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n, c)
+        """
         table = self._query_table(X)
         return self.reference_.mean_of_best(table, self.bounds_, self.n_neighbors)
 
@@ -71,6 +95,14 @@ class GowerKNN(MixedInputMixin, ClassifierMixin, BaseEstimator):
         """The scores over their sum; the class shares for an object that resembles nothing.
 
         Of classes with equal scores, the most common leads by a hair.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n, c)
         """
         scores, shares = self.class_scores(X), np.diff(self.bounds_) / self.bounds_[-1]
         scores[~scores.any(axis=1)] = shares
@@ -78,5 +110,15 @@ class GowerKNN(MixedInputMixin, ClassifierMixin, BaseEstimator):
         return scores / scores.sum(axis=1, keepdims=True)
 
     def predict(self, X: Any) -> NDArray[Any]:
+        """The most probable class.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n,)
+        """
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]

@@ -18,7 +18,6 @@ from evifuse.reading._numbers import MARKS, NO_NUMBER, Decimal, is_no_number, is
 from evifuse.tabular import as_number
 
 _TRIAL = 256  # cells; Arrow is slow to refuse a long column of words as numbers
-_NULL = pa.scalar(None, pa.large_string())
 
 
 @dataclass(frozen=True)
@@ -120,15 +119,18 @@ class Cells:
         return InputError(f"line {line}, column {self.name!r}: {cell!r} {problem}")
 
     def _cast(self, text: Any, gaps: Any) -> Floats | None:
-        text = pc.if_else(pc.is_in(text, gaps), _NULL, text)
+        present = pc.invert(pc.is_in(text, gaps))
+        text = text.filter(present)
         if self.decimal == "," or (self.decimal is None and self.doubts_points):
             if pc.any(pc.match_substring(text, ".")).as_py():
                 return None
             text = pc.replace_substring(text, ",", ".") if self.decimal else text
+        numbers = np.full(len(present), np.nan)
         try:
-            return text.cast(pa.float64()).to_numpy(zero_copy_only=False)
+            numbers[present.to_numpy(zero_copy_only=False)] = text.cast(pa.float64()).to_numpy()
         except pa.ArrowInvalid:
             return None
+        return numbers
 
 
 def spelled(cell: object) -> str:

@@ -67,7 +67,7 @@ class RegularRows:
         top = replace(self.top, layout=layout.model_copy(update={"decimal": decimal}))
         lines = np.arange(len(table)) + top.first_line
         verbatim = {j: partial(self._text, j) for j in numeric}
-        return top.sheet(contents, filled.any(axis=1).tolist(), lines, verbatim)
+        return top.sheet(contents, [own.any() for own in filled], lines, verbatim)
 
     def _text(self, position: int, lines: Indices) -> Any:
         (column,) = self._table(numeric=(), only=[position]).columns

@@ -53,7 +53,7 @@ def _sums_up(sheet: Sheet, row: int, n_objects: int) -> bool:
         if not labelled and not np.isclose(above.sum(), value, rtol=_DIGITS, atol=0):
             return False
         summaries = [above.sum(), above.sum() / max(len(above), 1), len(above)]
-        n_right += np.isclose(summaries, value, rtol=_ROUNDING, atol=0).any()
+        n_right += bool(np.isclose(summaries, value, rtol=_ROUNDING, atol=0).any())
         n_terms += max(int(np.count_nonzero(above)) - 1, 0)
     return n_right >= len(numeric) / 2 if labelled else n_terms >= _LEAST_TERMS
 

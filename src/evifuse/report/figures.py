@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from evifuse.report.style import BLACK, colour, new_figure
+from evifuse.report.style import BLACK, GREY, VERMILION, colour, new_figure
+from evifuse.report.wording import words
+from evifuse.stats import mean_interval
+
+_LABEL_WIDTH = 48  # characters in a line
 
 
 def panels(
@@ -18,7 +23,7 @@ def panels(
 ) -> tuple[Figure, list[Axes]]:
     """A row of titled axes, wrapped after ``across``."""
     n_rows = -(-len(titles) // across)
-    figure = new_figure(7.4 if len(titles) > 1 else 6.0, height * n_rows)
+    figure = new_figure(7.4 if len(titles) > 1 else 6.6, height * n_rows)
     grid = figure.subplots(n_rows, min(len(titles), across), sharey=share, squeeze=False).ravel()
     for spare in grid[len(titles) :]:
         spare.remove()
@@ -33,7 +38,7 @@ def legend_below(figure: Figure, columns: int = 6) -> None:
         str(a.get_label()): a for axes in figure.axes for a in axes.get_children() if a.get_gid()
     }
     # Matplotlib would drop a label that starts with an underscore.
-    labels = [f"\u200b{label}" for label in entries]
+    labels = [f"\u200b{words(label)}" for label in entries]
     figure.legend(list(entries.values()), labels, loc="outside lower center", ncols=columns)
 
 
@@ -47,7 +52,8 @@ def box_plots(
 ) -> Figure:
     """One panel for each source: a box for each column, with its cases as dots."""
     sources = {title: table for title, table in sources.items() if table.notna().any(axis=None)}
-    figure, axes_list = panels(list(sources), 3.4, share=share, across=3)
+    titles = [""] if list(sources) == ["ours"] else list(sources)
+    figure, axes_list = panels(titles, 3.4, share=share, across=3)
     for axes, table in zip(axes_list, sources.values(), strict=True):
         for position, (method, column) in enumerate(table.items()):
             values = column.dropna().to_numpy()
@@ -64,7 +70,7 @@ def box_plots(
             axes.plot(
                 position + offsets, values, ".", color=BLACK, markersize=2.5, alpha=0.6, zorder=3
             )
-        labels = [f"{m:g}" if isinstance(m, float) else str(m) for m in table.columns]
+        labels = list(map(words, table.columns))
         slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
         axes.set_xticks(
             range(len(labels)),
@@ -106,3 +112,64 @@ def curves(
     axes_list[0].set_ylabel(ylabel)
     legend_below(figure)
     return figure
+
+
+def forest(
+    tables: Mapping[str, pd.DataFrame], xlabel: str, *, zero: bool = True, across: int = 2
+) -> Figure:
+    """A panel a table: each row's ``estimate`` from ``low`` to ``high``, and any ``printed``."""
+    labels = list(dict.fromkeys(label for table in tables.values() for label in table.index))
+    texts = [fill(words(label), _LABEL_WIDTH) for label in labels]
+    height = 0.95 + (0.34 if any("\n" in text for text in texts) else 0.24) * len(labels)
+    figure, axes_list = panels(list(tables), height, across=across)
+    for axes, table in zip(axes_list, tables.values(), strict=True):
+        rows = [labels.index(label) for label in table.index]
+        reach = np.nan_to_num([table["estimate"] - table["low"], table["high"] - table["estimate"]])
+        axes.errorbar(table["estimate"], rows, xerr=reach.clip(0), fmt="o", color=BLACK, capsize=3)
+        if "printed" in table and table["printed"].notna().any():
+            axes.plot(
+                table["printed"],
+                rows,
+                "x",
+                color=VERMILION,
+                markersize=7,
+                label="printed",
+                gid="entry",
+            )
+        if zero:
+            axes.axvline(0, color=GREY, linewidth=0.8)
+        axes.set_yticks(range(len(labels)), texts)
+        axes.set(ylim=(len(labels) - 0.5, -0.5), xlabel=xlabel)
+    if any(line.get_gid() for axes in axes_list for line in axes.lines):
+        legend_below(figure)
+    return figure
+
+
+def intervals(values: pd.DataFrame, test_share: float = 0.0) -> pd.DataFrame:
+    """For ``forest``: the mean of each column with its 95% interval."""
+    rows = {name: mean_interval(column, test_share) for name, column in values.items()}
+    return pd.DataFrame.from_dict(rows, "index", columns=["estimate", "low", "high"])
+
+
+def reliability(bands: pd.DataFrame, xlabel: str, ylabel: str) -> Figure:
+    """For each ``method``, the share ``right`` from ``low`` to ``high`` at each ``confidence``."""
+    figure, (axes,) = panels([""], 3.8)
+    axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.8)
+    for marker, (method, rows) in zip("os^vD", bands.groupby("method", sort=False), strict=False):
+        style = {"marker": marker, "color": colour(method), "label": method, "gid": "entry"}
+        axes.plot(rows["confidence"], rows["right"], **style)
+        axes.vlines(rows["confidence"], rows["low"], rows["high"], color=colour(method), alpha=0.6)
+    axes.set(xlabel=xlabel, ylabel=ylabel, ylim=(-0.02, 1.02))
+    legend_below(figure, 3)
+    return figure
+
+
+def described(figure: Figure) -> str:
+    """Its panels and axes in words, for readers who cannot see it."""
+    parts = {
+        "Panels": [axes.get_title() for axes in figure.axes],
+        "Across": [axes.get_xlabel() for axes in figure.axes],
+        "Up": [axes.get_ylabel() for axes in figure.axes],
+    }
+    listed = {name: "; ".join(dict.fromkeys(filter(None, texts))) for name, texts in parts.items()}
+    return " ".join(f"{name}: {text}." for name, text in listed.items() if text).replace("\n", " ")

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from nbconvert import HTMLExporter
 
+TABLE_STYLE = Path(__file__).with_name("tables.css")
+
 _PAGE = """<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><title>evifuse: which method to use</title>
+<html lang="en"><head><meta charset="utf-8"><title>evifuse: {title}</title>
 <meta name="viewport" content="width=device-width, initial-scale=1"><style>
 body {{ font: 16px/1.5 system-ui, sans-serif; color: #222; max-width: 54rem; margin: 2rem auto;
   padding: 0 1rem }}
 img {{ max-width: 100%; height: auto }}
-.evifuse {{ overflow-x: auto }}
-table {{ border-collapse: collapse; font-size: 14px; margin-bottom: 1.5rem }}
-th, td {{ padding: .2rem .7rem; text-align: right }}
-thead {{ border-bottom: 1px solid #888 }}
-tbody tr:nth-child(even) {{ background: #f4f4f4 }}
-.anchor-link {{ display: none }}
+pre {{ background: #f4f4f4; padding: .6rem }}
+table {{ border-collapse: collapse }}
+th, td {{ padding: .2rem .7rem; text-align: left }}
+{tables}.anchor-link {{ display: none }}
 </style></head><body>
 {body}
 </body></html>
@@ -32,4 +33,11 @@ def as_page(notebook: Path) -> str:
         exclude_output_prompt=True,
         exclude_input_prompt=True,
     )
-    return _PAGE.format(body=exporter.from_filename(str(notebook))[0])
+    body = exporter.from_filename(str(notebook))[0]
+    body = re.sub(r'<a href="(?!#)[^"]*">(.*?)</a>', r"\1", body)  # the other pages are not there
+    title = re.search(r"<h1[^>]*>(.*?)<a ", body, re.DOTALL)
+    return _PAGE.format(
+        title=re.sub("<.*?>", "", title[1]) if title else "report",
+        body=body,
+        tables=TABLE_STYLE.read_text("utf-8"),
+    )

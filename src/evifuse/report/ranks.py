@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import combinations
 from textwrap import fill
 from typing import Any
@@ -9,10 +10,15 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
+from evifuse.report.claims import LEVEL
 from evifuse.report.style import BLACK, colour, new_figure
+from evifuse.report.wording import words
 from evifuse.stats import Comparison, compare
 
-_LEVEL = 0.05
+CAPTION = (
+    "Each method's mean rank over the cases. A black bar joins methods that Wilcoxon's test, with "
+    "Holm's correction, cannot tell apart."
+)
 
 
 def bars(result: Comparison) -> list[list[Any]]:
@@ -24,18 +30,18 @@ def bars(result: Comparison) -> list[list[Any]]:
     for low in ranks.unique():
         for high in ranks.unique()[::-1]:
             run = list(ranks.index[ranks.between(low, high)])
-            if len(run) > 1 and (result.holm.loc[run, run] >= _LEVEL).all(axis=None):
+            if len(run) > 1 and (result.holm.loc[run, run] >= LEVEL).all(axis=None):
                 runs += [] if runs and set(run) <= set(runs[-1]) else [run]
                 break
     return runs
 
 
-def critical_difference(errors: pd.DataFrame) -> Figure:
+def critical_difference(errors: pd.DataFrame, test: Callable[..., float] | None = None) -> Figure:
     """Mean ranks; a bar joins methods that Holm-corrected Wilcoxon tests cannot tell apart.
 
     Such a pair gets no bar if that would cross a method that differs, and is named instead.
     """
-    result = compare(errors)
+    result = compare(errors, test)
     ranks, runs = result.ranks.sort_values(kind="stable"), bars(result)
     half, top = (len(ranks) + 1) // 2, 0.5 * len(runs) + 1
     figure = new_figure(7.0, 1.1 + 0.22 * (half + top))
@@ -45,16 +51,16 @@ def critical_difference(errors: pd.DataFrame) -> Figure:
         is_left = place < half
         edge, depth = (left, top + place) if is_left else (right, top + len(ranks) - 1 - place)
         axes.plot([rank, rank, edge], [0, depth, depth], color=colour(method), clip_on=False)
-        text = f"{method} ({rank:.1f}) " if is_left else f" ({rank:.1f}) {method}"
+        text = f"{words(method)} ({rank:.1f}) " if is_left else f" ({rank:.1f}) {words(method)}"
         axes.text(edge, depth, text, ha="right" if is_left else "left", va="center")
     for row, run in enumerate(runs, start=1):
         axes.plot(
             ranks[run], [0.5 * row] * len(run), "o-", color=BLACK, linewidth=2.5, markersize=3
         )
     unjoined = [
-        f"{a} and {b}"
+        f"{words(a)} and {words(b)}"
         for a, b in combinations(ranks.index, 2)
-        if result.holm.loc[a, b] >= _LEVEL and not any({a, b} <= set(run) for run in runs)
+        if result.holm.loc[a, b] >= LEVEL and not any({a, b} <= set(run) for run in runs)
     ]
     if unjoined:
         figure.supxlabel(fill(f"Also not told apart: {'; '.join(unjoined)}.", 110), fontsize=8)

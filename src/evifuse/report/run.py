@@ -5,20 +5,30 @@ from __future__ import annotations
 import io
 import os
 import warnings
-from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
-from itertools import chain
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from html import escape
+from itertools import filterfalse, product
 from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from evifuse.datasets import catalogue, fetch, input_files
+from evifuse.datasets import fetch, input_files, is_plain_file
 from evifuse.errors import DataUnavailableError
-from evifuse.report.claims import Claim
-from evifuse.report.output import Picture, Shown, in_words, say
+from evifuse.report import figures
+from evifuse.report.claims import Claim, Finding, judge
+from evifuse.report.latex import PREAMBLE
+from evifuse.report.output import Picture, Shown, Together, in_words, say
 from evifuse.report.tables import View, plain, to_csv
+from evifuse.report.verdict_views import (
+    choices_view,
+    effects_figure,
+    effects_view,
+    survivors,
+    verdicts_view,
+)
 from evifuse.running.parameters import Parameters, Placement, notebook_values
 from evifuse.tasks.progress import report_left_out
 from evifuse.tasks.runner import Runner
@@ -32,6 +42,8 @@ from evifuse.workspace import (
 
 Grid = TypeVar("Grid", bound=Parameters)
 
+NO_VERDICT = say("No verdict: these are not the default parameters.")
+
 
 @dataclass(frozen=True)
 class Run:
@@ -43,7 +55,7 @@ class Run:
     folder: Path
     left_out: tuple[str, ...] = ()
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> object:
         return self._setting()._repr_html_()
 
     def __repr__(self) -> str:
@@ -65,12 +77,17 @@ class Run:
         title = (
             self._labelled(f"{name}: our values in the paper's layout") if as_in_paper else caption
         )
-        latex = f"% {' '.join(title.split())}\n{(as_in_paper or view).latex()}"
+        latex = (
+            f"% {' '.join(title.split())}\n% Preamble: {PREAMBLE}\n{(as_in_paper or view).latex()}"
+        )
         write_atomically(self._path("results", name, "tex"), latex)
-        return view.html(caption)
+        return replace(
+            view.html(caption), files=tuple(self._file("results", name, k) for k in ("csv", "tex"))
+        )
 
-    def figure(self, name: str, figure: Figure, caption: str) -> Picture:
-        """Save a figure as PNG and PDF, without dates or versions, and show it."""
+    def figure(self, name: str, figure: Figure, caption: str) -> Together:
+        """Save a figure as PNG and PDF, without dates or versions, and show it with its caption."""
+        alt = f"{caption.partition('. ')[0].rstrip('.')}. {figures.described(figure)}".strip()
         if self.grid.quick:
             figure.suptitle("Quick run on a reduced grid", fontsize=8, x=0.99, ha="right")
         for kind, blank in (
@@ -81,20 +98,53 @@ class Run:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Glyph .* missing")
                 figure.savefig(content, format=kind, metadata=dict.fromkeys(blank))
+            figure.set_layout_engine("none")  # laid out once, which is half of the time
             write_atomically(self._path("figures", name, kind), content.getvalue())
-        return Picture(content.getvalue(), caption)
+        below = Shown(
+            f'<p class="caption">{escape(caption)}</p>',
+            caption,
+            (self._file("figures", name, "pdf"),),
+        )
+        return Together(Picture(content.getvalue(), alt, self._file("figures", name, "png")), below)
 
-    def verdicts(self, judge: Callable[[], list[Claim]]) -> Shown:
+    def verdicts(
+        self, claims: Callable[[], Sequence[Claim | Finding]], *, drawn: bool = False
+    ) -> object:
         """Judge the claims, but only under the parameters that they were made for."""
-        name = f"{Path(self.name).name}_claims"
+        stem = Path(self.name).name
         if self.grid.departures():
-            for kind in ("csv", "tex"):
+            for name, kind in product((f"{stem}_claims", f"{stem}_effects"), ("csv", "tex")):
                 self._path("results", name, kind).unlink(missing_ok=True)
-            return say("No verdict: these are not the default parameters.")
-        claims = pd.DataFrame(map(asdict, judge()))
-        bold = pd.DataFrame({column: column == "verdict" for column in claims}, claims.index)
-        shown = [column for column in claims if claims[column].ne("").any()]
-        return self.table(name, claims, "Verdicts", View(claims[shown], bold[shown]))
+            return NO_VERDICT
+        given = claims()
+        (verdicts, effects), own = judge(given), isinstance(given[0], Finding)
+        caption = "Effects in percentage points, with 95% intervals; the conclusion in bold"
+        parts: list[object] = [
+            self.table(f"{stem}_claims", verdicts, caption, verdicts_view(verdicts, own)),
+            self.table(
+                f"{stem}_effects",
+                effects,
+                "The effects behind them, and their tests",
+                effects_view(effects, own),
+            ),
+        ]
+        if drawn:
+            caption = "The same effects. A dot is our mean, and its line the 95% interval."
+            parts.append(self.figure(f"{stem}_effects", effects_figure(effects), caption))
+        return Together(*parts)
+
+    def sensitivity(self, verdicts: Callable[[], pd.DataFrame]) -> object:
+        """Show the verdicts of ``under_choices``, under the default parameters only."""
+        if self.grid.departures():
+            return NO_VERDICT
+        table = verdicts()
+        caption = "Each verdict under each choice; bold where it differs from the first row's"
+        return Together(
+            survivors(table), self.table("sensitivity", table, caption, choices_view(table))
+        )
+
+    def _file(self, top: str, name: str, kind: str) -> str:
+        return self._path(top, name, kind).relative_to(self.folder).as_posix()
 
     def _path(self, top: str, name: str, kind: str) -> Path:
         return self.folder / top / Path(self.name).parent / f"{name}.{kind}"
@@ -119,21 +169,26 @@ def start(name: str, model: type[Grid], namespace: Mapping[str, Any]) -> tuple[R
     """Validate a notebook's parameters, which stand in ``namespace``, and begin its run."""
     values = notebook_values(namespace, [*model.model_fields, *Placement.model_fields])
     scheduler = values.pop("scheduler", None) or os.environ.get("EVIFUSE_SCHEDULER") or None
-    workers = Placement.of({"jobs": values.pop("jobs", None), "scheduler": scheduler})
+    jobs = values.pop("jobs", None) or os.environ.get("EVIFUSE_JOBS") or None
+    workers = Placement.of({"jobs": jobs, "scheduler": scheduler})
     grid = model.of(values)
     grid, left_out = _with_available_data(grid)
     asked = grid.departures() | ({"seed": grid.seed} if grid.seed else {})
     folder = Path(os.environ.get(OUTPUT_FOLDER) or run_folder([name], asked))
-    sources = (getattr(grid, key, None) or () for key in ("files", "datasets", "test"))
-    refuse_overwriting(outputs_in(folder), input_files(chain.from_iterable(sources)))
+    refuse_overwriting(outputs_in(folder), input_files(_sources(grid)))
     return Run(name, grid, Runner(workers.jobs, workers.scheduler), folder, left_out), grid
+
+
+def _sources(grid: Parameters) -> list[str]:
+    """The files and data sets that a run is given."""
+    listed = getattr(grid, "datasets", None) or getattr(grid, "files", ())
+    return [*listed, *filter(None, [getattr(grid, "test", None)])]
 
 
 def _with_available_data(grid: Grid) -> tuple[Grid, tuple[str, ...]]:
     """Drop the data sets that cannot be downloaded; an unknown one is an error."""
-    names, notes = getattr(grid, "datasets", None), {}
-    names = names or [name for name in getattr(grid, "files", ()) if name in catalogue()]
-    for name in names:
+    names, notes = _sources(grid), {}
+    for name in filterfalse(is_plain_file, names):
         try:
             fetch(name)
         except DataUnavailableError as error:

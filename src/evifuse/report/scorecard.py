@@ -12,7 +12,9 @@ from IPython.display import Markdown
 from evifuse.running.study import Part, Study
 from evifuse.workspace import COMPENDIUM
 
-_HEADINGS = ("Claim", "Printed", "Ours", "Verdict", "Evidence")
+_HEADINGS = ("Claim", "Printed", "Ours, in points, with its 95% interval", "Conclusion", "Evidence")
+ANCHOR = "Conclusions"
+"""The heading, in each notebook, of the table that the scorecard quotes."""
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,8 @@ class Results:
         own = all((out / "results" / file).is_file() for file in files)
         return cls((out if own else COMPENDIUM) / "results", own)
 
-    def read(self, name: str) -> pd.DataFrame:
-        return pd.read_csv(self.folder / f"{name}.csv")
+    def read(self, name: str, dtype: type | None = None) -> pd.DataFrame:
+        return pd.read_csv(self.folder / f"{name}.csv", dtype=dtype)
 
 
 def scorecard(parts: Sequence[Part], results: Results) -> Markdown:
@@ -43,9 +45,9 @@ def scorecard(parts: Sequence[Part], results: Results) -> Markdown:
 
 
 def _rows(study: Study, results: Results) -> list[list[str]]:
-    link = f"[{PurePosixPath(study.name).name.replace('_', ' ')}]({study.name}.ipynb)"
+    link = f"[{PurePosixPath(study.name).name.replace('_', ' ')}]({study.name}.ipynb#{ANCHOR})"
     try:
-        claims = results.read(f"{study.name}_claims").fillna("").astype(str)
+        claims = results.read(f"{study.name}_claims", dtype=str).fillna("")
     except FileNotFoundError:  # a new study, before its first complete run
         return [["Not yet judged", "", "", "", link]]
     return [[c.claim, c.printed, c.ours, f"**{c.verdict}**", link] for c in claims.itertuples()]

@@ -10,6 +10,7 @@ import pandas as pd
 from evifuse.report.output import Shown, p_value, say
 from evifuse.report.run import Run
 from evifuse.report.tables import View
+from evifuse.report.wording import words
 from evifuse.stats import compare
 
 
@@ -41,14 +42,16 @@ def tests_table(
     tidy = pd.DataFrame(
         rows, columns=["source", "test", "first", "second", "statistic", "p", "holm"]
     )
-    pairs = tidy.assign(pair=(tidy["first"] + " – " + tidy["second"]).str.removesuffix(" – "))
+    first, second = (tidy[name].map(words) for name in ("first", "second"))
+    pairs = tidy.assign(pair=(first + " – " + second).str.removesuffix(" – "))
     p = pd.concat(
         {
             source: part.set_index(["test", "pair"])[["p", "holm"]]
             for source, part in pairs.groupby("source", sort=False)
         },
         axis=1,
-    ).rename(columns={"holm": "Holm"})
+    )
+    p = p["ours"] if p.columns.levshape[0] == 1 else p
     caption = (
         f"p-values over {len(ours)} cases, uncorrected and with Holm's correction; bold below 0.05"
     )

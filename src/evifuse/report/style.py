@@ -20,6 +20,8 @@ _COLOURS = {
     "templates": ORANGE,
     "evidence": PINK,
     "default": INDIGO,
+    "whole table": INDIGO,
+    "credal": WINE,
     "calibrated": "#8877DD",
     "pooled extra trees": OLIVE,
     "extra trees": OLIVE,
@@ -58,7 +60,7 @@ _SETTINGS = {
 
 def colour(method: object) -> str:
     """A method's colour; one of the user's own gets a spare colour from its name."""
-    name = str(method)
+    name = str(method).partition(" (")[0]
     if name.endswith(" alone"):
         return GREY
     return _COLOURS.get(name, _SPARE[zlib.crc32(name.encode()) % len(_SPARE)])

@@ -6,14 +6,17 @@ import html
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import partial
+from itertools import groupby
+from typing import Any, Literal
 
 import pandas as pd
-from pylatexenc.latexencode import unicode_to_latex
 
-from evifuse.report.output import Shown
+from evifuse.report.latex import escaped, tabulars
+from evifuse.report.output import Shown, p_value
+from evifuse.report.wording import HEADINGS, words
 
-HEADINGS = {"dataset": "data set", "n_tables": "tables", "hidden_ratio": "hidden units / inputs"}
+_PROSE = 32  # characters; a column with longer cells may wrap them
 
 
 @dataclass(frozen=True)
@@ -24,54 +27,101 @@ class View:
     bold: pd.DataFrame | None = None
 
     def html(self, caption: str = "") -> Shown:
-        table = self._marked(html.escape, "<b>{}</b>").to_html(
-            escape=False, border=0, index=self._has_index
+        """Each row has one label, whole, which can then stay in view while the table scrolls."""
+        cells = self._marked(html.escape, "<b>{}</b>")
+        heads = [_joined(cells.index.names)] if self._has_index else []
+        kinds = [
+            ' class="prose"' if own.str.len().max() > _PROSE else ""
+            for _, own in self.cells.items()
+        ]
+        header = []
+        for level in range(cells.columns.nlevels):
+            spans = groupby(cells.columns.get_level_values(level))
+            is_last = level == cells.columns.nlevels - 1
+            row = [f"<th>{head * is_last}</th>" for head in heads]
+            if is_last:
+                names = cells.columns.get_level_values(level)
+                row += [f"<th{kind}>{name}</th>" for name, kind in zip(names, kinds, strict=True)]
+            else:
+                row += [f'<th colspan="{len(list(same))}">{name}</th>' for name, same in spans]
+            header.append(row)
+        if title := _joined(cells.columns.names):
+            header.insert(
+                0, ["<th></th>" * len(heads), f'<th colspan="{cells.shape[1]}">{title}</th>']
+            )
+        body = [
+            [f"<th>{_joined(label)}</th>" * len(heads)]
+            + [f"<td{kind}>{cell}</td>" for cell, kind in zip(row, kinds, strict=True)]
+            for label, *row in cells.itertuples(name=None)
+        ]
+        head, rest = (
+            "".join(f"<tr>{''.join(row)}</tr>" for row in part) for part in (header, body)
         )
+        style = ' class="labelled"' * len(heads)
+        table = f"<table{style}><thead>{head}</thead><tbody>{rest}</tbody></table>"
         heading = f"<p><b>{html.escape(caption)}</b></p>" if caption else ""
-        return Shown(heading + re.sub(r">\s+<", "><", table), caption or "table")
+        scrolling = f'<div class="scrolls" tabindex="0">{table}</div>'
+        return Shown(heading + scrolling, caption or "table")
 
     def latex(self) -> str:
-        """A ``tabular`` for the booktabs package."""
-        marked = self._marked(_latex, r"\textbf{{{}}}")
-        columns = [
-            "p{0.26\\linewidth}" if cells.str.len().max() > 45 else "r"
-            for _, cells in self.cells.items()
-        ]
-        labels = "l" * marked.index.nlevels if self._has_index else ""
-        styler = marked.style if self._has_index else marked.style.hide()
-        # The Styler cuts large tables short unless it is told not to.
-        with pd.option_context("styler.render.max_elements", 2**30):
-            return styler.to_latex(
-                hrules=True,
-                multicol_align="c",
-                multirow_align="naive",
-                column_format=labels + "".join(columns),
-            )
+        """For the preamble that ``latex.PREAMBLE`` states."""
+        return tabulars(self._marked(escaped, r"\textbf{{{}}}"), self._has_index)
 
     @property
     def _has_index(self) -> bool:
         return not isinstance(self.cells.index, pd.RangeIndex) or self.cells.index.name is not None
 
     def _marked(self, escape: Callable[[str], str], bold: str) -> pd.DataFrame:
-        def label(value: object) -> str:
-            return escape(f"{value:g}" if isinstance(value, float) else str(value))
-
-        def heading(name: object) -> str | None:
-            return None if name is None else label(HEADINGS.get(str(name), name))
+        def worded(axis: pd.Index) -> pd.Index:
+            levels = [
+                [
+                    escape(words(v, kind) if kind else HEADINGS.get(v, words(v, None)))
+                    for v in axis.get_level_values(i)
+                ]
+                for i, kind in enumerate(axis.names)
+            ]
+            names = [name and escape(HEADINGS.get(name, name)) for name in axis.names]
+            return (
+                pd.MultiIndex.from_arrays(levels, names=names)
+                if axis.nlevels > 1
+                else pd.Index(levels[0], name=names[0])
+            )
 
         cells = self.cells.map(escape)
         if self.bold is not None:
             cells = cells.mask(self.bold, cells.map(bold.format))
-        cells = cells.rename(index=label, columns=label)
-        return cells.rename_axis(
-            index=list(map(heading, cells.index.names)),
-            columns=list(map(heading, cells.columns.names)),
-        )
+        return cells.set_axis(worded(cells.index)).set_axis(worded(cells.columns), axis=1)
+
+
+def _joined(labels: Any) -> str:
+    return labels if isinstance(labels, str) else " · ".join(filter(None, labels))
 
 
 def plain(frame: pd.DataFrame, digits: int = 3) -> View:
     """A frame as it is, with rounded numbers."""
-    return View(as_text(frame, digits).rename(columns=HEADINGS))
+    text = as_text(frame, digits)
+    for name in text if text.columns.name is None else ():
+        text[name] = text[name].map(partial(words, kind=name))
+    for name in frame.columns.intersection(["p", "holm"]) if text.columns.name is None else ():
+        text[name] = frame[name].map(p_value, na_action="ignore").fillna("")
+    return View(text)
+
+
+def with_interval(
+    table: pd.DataFrame, value: str, low: str, high: str, digits: int = 3
+) -> pd.Series:
+    """``0.12 [0.10, 0.15]``."""
+    text = as_text(table[[value, low, high]], digits)
+    return text[value] + (" [" + text[low] + ", " + text[high] + "]").where(text[high] != "", "")
+
+
+def printed_note(table: pd.DataFrame) -> str:
+    """For a caption, if the paper prints any of these cells."""
+    return (
+        "; printed values in brackets"
+        if table.filter(like="printed").notna().any(axis=None)
+        else ""
+    )
 
 
 def described(tidy: pd.DataFrame) -> View:
@@ -154,9 +204,3 @@ def to_csv(tidy: pd.DataFrame) -> str:
     text = {name: tidy[name].map(inert) for name in tidy.select_dtypes(exclude=["number", "bool"])}
     safe = tidy.assign(**text).rename(columns=inert)
     return safe.to_csv(index=False, float_format="%.10g", lineterminator="\n")
-
-
-def _latex(text: str) -> str:
-    escaped = unicode_to_latex(text, unknown_char_policy="unihex", unknown_char_warning=False)
-    escaped = escaped.replace("|", r"\textbar{}").replace("\n", " ")
-    return "{}" + escaped if escaped.startswith(("[", "*")) else escaped  # or `\\` would take it

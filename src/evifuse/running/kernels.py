@@ -51,6 +51,7 @@ def execute(
         OUTPUT_FOLDER: str(out),
         "EVIFUSE_WORKSPACE": str(workspace()),
         "EVIFUSE_SCHEDULER": scheduler or "",
+        "EVIFUSE_JOBS": str(workers or ""),
         "KERAS_BACKEND": "jax",
         "PYDEVD_DISABLE_FILE_VALIDATION": "1",
     }

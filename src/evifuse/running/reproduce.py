@@ -24,7 +24,7 @@ from evifuse.running.parameters import Placement
 from evifuse.running.plan import plan, select
 from evifuse.running.status import Observer
 from evifuse.running.study import Study
-from evifuse.running.verify import verify
+from evifuse.tasks.sources import library_versions
 from evifuse.workspace import (
     COMPENDIUM,
     IS_CHECKOUT,
@@ -69,8 +69,8 @@ def reproduce(
         out = Path(tempfile.mkdtemp(prefix="default-", dir=COMPENDIUM / "runs"))
     out = (out or run_folder([study.name for study in chosen if names], parameters)).resolve()
     saved = [out / "notebooks" / f"{study.name}.ipynb" for study in chosen]
-    refuse_overwriting(saved, [study.path for study in chosen])
     check_writable(out)
+    refuse_overwriting(saved, [study.path for study in chosen])
 
     outcome = execute(jobs, out, workers=workers, scheduler=scheduler, observe=observe)
     is_complete = is_default and not outcome.left_out
@@ -79,7 +79,11 @@ def reproduce(
     record["tables"] = sorted(t.relative_to(out).as_posix() for t in out.glob("results/**/*.csv"))
     write_atomically(out / "results" / "provenance.json", json.dumps(record, indent=2) + "\n")
     notes = [f"left out {note}" for note in outcome.left_out]
-    differences = verify(out, studies) if is_complete else None
+    differences = None
+    if is_complete:
+        from evifuse.running.verify import verify  # which brings pandas
+
+        differences = verify(out, studies)
     if not replaces:
         return Finished(out, notes, differences)
     as_run = {job.name: cells_hash(job.notebook) for job in jobs}
@@ -131,8 +135,6 @@ def move_files(source: Path, target: Path) -> None:
 
 
 def _provenance(parameters: dict[str, Any], outcome: Outcome, seconds: float) -> dict[str, Any]:
-    from evifuse.tasks.cache import library_versions
-
     return {
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
         "parameters": {"seed": 0, **parameters},

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import shutil
@@ -14,6 +15,7 @@ import psutil
 
 from evifuse.errors import InputError
 from evifuse.running.reproduce import check_writable, move_files
+from evifuse.workspace import PARTIAL, write_atomically
 
 
 @contextmanager
@@ -22,7 +24,7 @@ def staged(out: Path) -> Iterator[Path]:
     check_writable(out)
     _clear_abandoned(out)
     try:
-        with TemporaryDirectory(prefix=f".partial-{os.getpid()}-", dir=out.resolve()) as folder:
+        with TemporaryDirectory(prefix=f"{PARTIAL}{os.getpid()}-", dir=out.resolve()) as folder:
             try:
                 yield Path(folder)
             except InputError as error:
@@ -38,7 +40,16 @@ def staged(out: Path) -> Iterator[Path]:
 
 def _clear_abandoned(out: Path) -> None:
     """What a run left when it was killed. Version 0.1.0 put no process number into the name."""
-    for folder in out.glob(".partial-*"):
-        owner = re.fullmatch(r"\.partial-(\d{1,9})-.*", folder.name)
+    for folder in out.glob(f"{PARTIAL}*"):
+        owner = re.fullmatch(r"(\d{1,9})-.*", folder.name.removeprefix(PARTIAL))
         if not (owner and psutil.pid_exists(int(owner[1]))):
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def flatten(folder: Path) -> None:
+    """One study's files need no folder for their part of the compendium."""
+    for file in list(folder.glob("*/*/*")):
+        file.replace(file.parents[1] / file.name)
+    record = json.loads((provenance := folder / "results" / "provenance.json").read_bytes())
+    record["tables"] = [f"results/{Path(table).name}" for table in record["tables"]]
+    write_atomically(provenance, json.dumps(record, indent=2) + "\n")

@@ -28,5 +28,13 @@ class Tolerance:
 
 
 TESTS_OF_MOVING_CELLS = (Tolerance(("statistic", "p", "holm"), where={"source": "ours"}),)
-CLAIMS_ON_MOVING_CELLS = (Tolerance(("ours",)),)
-"""The evidence is a sentence with numbers in it. The verdict must still be equal."""
+MOVING_EFFECTS = ("measure", "estimate", "low", "high")
+
+
+def conclusions_on_moving_cells(study: str) -> dict[str, tuple[Tolerance, ...]]:
+    """The verdicts must still be equal, but not the numbers and sentences behind them."""
+    tests = ("p", "p_limit", "holm", "holm_limit", "outcome", "test", "printed")
+    return {
+        f"{study}_claims": (Tolerance(("ours", "printed")),),
+        f"{study}_effects": (Tolerance((*MOVING_EFFECTS, *tests)),),
+    }

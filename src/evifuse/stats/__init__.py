@@ -1,15 +1,26 @@
-"""Measures of set-valued decisions, and tests that compare methods."""
+"""Measures of decisions and probabilities, and tests that compare methods."""
 
-from evifuse.stats._compare import Comparison, TestResult, compare, wilcoxon
+from evifuse.stats._compare import Comparison, TestResult, compare, holm, wilcoxon
+from evifuse.stats._intervals import mean_interval, mean_test, share_interval
 from evifuse.stats._measures import set_measures
-from evifuse.stats._resplits import ResplitComparison, compare_resplits
+from evifuse.stats._probabilities import auc, bands, log_loss, most_probable
+from evifuse.stats._resplits import ResplitComparison, compare_bootstrap, compare_resplits
 
 __all__ = [
     "Comparison",
     "ResplitComparison",
     "TestResult",
+    "auc",
+    "bands",
     "compare",
+    "compare_bootstrap",
     "compare_resplits",
+    "holm",
+    "log_loss",
+    "mean_interval",
+    "mean_test",
+    "most_probable",
     "set_measures",
+    "share_interval",
     "wilcoxon",
 ]

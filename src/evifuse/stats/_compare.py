@@ -76,13 +76,13 @@ def pairwise(
     differences = (values[:, first] - values[:, second]).round(_DECIMALS).T
     raw = np.array([test(pair) if pair.any() else 1.0 for pair in differences])
     tables = np.ones((2, values.shape[1], values.shape[1]))
-    tables[:, first, second] = tables[:, second, first] = raw, _holm(raw)
+    tables[:, first, second] = tables[:, second, first] = raw, holm(raw)
     plain, corrected = (pd.DataFrame(p, errors.columns, errors.columns) for p in tables)
     return plain, corrected
 
 
-def _holm(p: Floats) -> Floats:
-    """statsmodels' version runs the garbage collector, which takes longer than all the tests."""
+def holm(p: Floats) -> Floats:
+    """The p-values of a family of tests, with Holm's correction."""
     order = np.argsort(p)
     stepped = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
     return np.minimum(stepped, 1)[np.argsort(order)]

@@ -10,6 +10,7 @@ from scipy import stats
 
 from evifuse.errors import InputError
 from evifuse.stats._compare import checked, pairwise
+from evifuse.stats._intervals import mean_interval, mean_test
 
 
 @dataclass(frozen=True)
@@ -33,13 +34,19 @@ def compare_resplits(scores: pd.DataFrame, test_share: float) -> ResplitComparis
     scores = checked(scores)
     if len(scores) < 2 or not 0 < test_share < 1:
         raise InputError("the corrected test needs two resplits or more, and a share in (0, 1)")
-    factor = np.sqrt(1 / len(scores) + test_share / (1 - test_share))
-    student = stats.t(len(scores) - 1)
-    mean, half = scores.mean(), student.ppf(0.975) * factor * scores.std()
-    intervals = pd.DataFrame({"mean": mean, "low": mean - half, "high": mean + half})
+    rows = {name: mean_interval(values, test_share) for name, values in scores.items()}
+    intervals = pd.DataFrame.from_dict(rows, "index", columns=["mean", "low", "high"])
+    tests = pairwise(scores, lambda differences: mean_test(pd.Series(differences), test_share))
+    return ResplitComparison(intervals, *tests)
+
+
+def compare_bootstrap(scores: pd.DataFrame) -> ResplitComparison:
+    """The same for one set of test objects: the first row, and then its bootstrap replicates."""
+    scores = checked(scores)
+    low, high = (scores[1:].quantile(share) for share in (0.025, 0.975))
+    intervals = pd.DataFrame({"mean": scores.iloc[0], "low": low, "high": high})
 
     def test(differences: np.ndarray) -> float:
-        error = max(factor * differences.std(ddof=1), 1e-300)
-        return float(2 * student.sf(abs(differences.mean()) / error))
+        return float(2 * stats.norm.sf(abs(differences[0]) / max(differences[1:].std(), 1e-300)))
 
     return ResplitComparison(intervals, *pairwise(scores, test))

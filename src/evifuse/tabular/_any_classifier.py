@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
+from sklearn.utils.validation import has_fit_parameter
 
 from evifuse.arrays import Floats, Indices, Labels
 from evifuse.tabular._model_input import ModelInput, steps_of
@@ -24,10 +25,17 @@ class AnyClassifier:
 
     It sees the user's own labels and column names. Categories are encoded and gaps filled,
     unless it deals with them itself. ``seed`` fills the random states that were left unset.
+    ``unlabelled`` rows go to a classifier whose ``fit`` takes ``X_unlabelled``.
     """
 
     def __init__(
-        self, estimator: Any, table: Table, labels: Labels, classes: Classes, seed: int
+        self,
+        estimator: Any,
+        table: Table,
+        labels: Labels,
+        classes: Classes,
+        seed: int,
+        unlabelled: Table | None = None,
     ) -> None:
         self.classes = np.arange(classes) if isinstance(classes, int | np.integer) else classes
         self.seen = np.unique(labels)
@@ -38,7 +46,11 @@ class AnyClassifier:
             self.names = np.arange(len(self.seen))
         model.set_params(**_settings(model, self.names, seed))
         self.input = ModelInput(model, table)
-        self.model = model.fit(self.input(table), self.names[np.searchsorted(self.seen, labels)])
+        further = {}
+        if unlabelled and has_fit_parameter(model, "X_unlabelled"):
+            further["X_unlabelled"] = self.input(unlabelled)
+        names = self.names[np.searchsorted(self.seen, labels)]
+        self.model = model.fit(self.input(table), names, **further)
 
     def predict(self, table: Table) -> Indices:
         return self._positions(self.model.predict(self.input(table)))

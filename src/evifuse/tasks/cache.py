@@ -9,7 +9,6 @@ import pickle
 import zlib
 from collections.abc import Callable, Mapping
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +17,12 @@ import pandas as pd
 from pydantic import BaseModel
 
 from evifuse.errors import InputError
-from evifuse.tasks.sources import module_files, source_hash
+from evifuse.tasks.sources import library_versions, module_files, source_hash
 from evifuse.workspace import write_atomically
 
 ABSENT = object()
 
 _AS_IMPORTED = {file: file.stat().st_mtime_ns for file in Path(__file__).parents[1].rglob("*.py")}
-_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "numba", "keras", "jax", "jaxlib")
 
 
 class TaskCache:
@@ -56,11 +54,6 @@ class TaskCache:
         for file in self.sources:
             if (modified := file.stat().st_mtime_ns) != _AS_IMPORTED.setdefault(file, modified):
                 raise InputError(f"{file.name} changed after it was imported; restart the run")
-
-
-@cache
-def library_versions() -> dict[str, str]:
-    return {name: version(name) for name in _LIBRARIES}
 
 
 def fingerprint(value: Any, seen: dict[int, tuple[object, str]]) -> str:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, TypeVar
+
+from joblib import cpu_count
 
 from evifuse.tasks.cache import ABSENT, TaskCache
 from evifuse.tasks.pool import has_driver, on_shared_pool
@@ -23,10 +26,14 @@ Task = dict[str, Any]
 class Runner:
     """Where tasks run: on a Dask ``scheduler``, else on the driver's pool if there is one,
     else on ``jobs`` processes of its own (None: one a core; 1: in this process).
+
+    Tasks of a few seconds in all are better run ``in_threads``: a process takes that long to
+    start, and hundreds of megabytes.
     """
 
     jobs: int | None = None
     scheduler: str | None = None
+    in_threads: bool = False
 
     def map(
         self,
@@ -63,6 +70,9 @@ class Runner:
             from evifuse.tasks.cluster import on_cluster
 
             yield from on_cluster(self.scheduler, _run, calls)
+        elif self.in_threads:
+            with one_thread(), ThreadPoolExecutor(self.jobs or cpu_count()) as threads:
+                yield from threads.map(lambda call: _run(*call), calls)
         elif has_driver():
             yield from on_shared_pool(_run, calls)
         elif self.jobs == 1 or len(calls) == 1:

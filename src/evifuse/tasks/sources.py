@@ -1,10 +1,12 @@
-"""Find the source files that a piece of code depends on."""
+"""Find the source files and the libraries that a piece of code depends on."""
 
 from __future__ import annotations
 
 import ast
 import hashlib
 from collections.abc import Iterator
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 
@@ -51,3 +53,11 @@ def _imports(file: Path, root: Path) -> Iterator[Path]:
             module = base.joinpath(*(node.module or "").split("."))
             yield module
             yield from (module / alias.name for alias in node.names)
+
+
+_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "numba", "keras", "jax", "jaxlib")
+
+
+@cache
+def library_versions() -> dict[str, str]:
+    return {name: version(name) for name in _LIBRARIES}

@@ -2,7 +2,7 @@
 
 from evifuse.compendium.dispersed_2021.drift import network_errors
 from evifuse.running.study import Part, Study
-from evifuse.running.tolerances import CLAIMS_ON_MOVING_CELLS, TESTS_OF_MOVING_CELLS, Tolerance
+from evifuse.running.tolerances import Tolerance, conclusions_on_moving_cells
 
 PART = Part(
     "Beyond the papers, on their data",
@@ -11,21 +11,25 @@ PART = Part(
     studies=(
         Study(
             "beyond/dispersed",
-            seconds=160,
+            after=("dispersed/table_4",),
+            seconds=80,
             tolerances={
                 "dispersed": (
-                    Tolerance(("e_one",), cell=0.01, mean=0.001, where={"method": "network"}),
+                    *(
+                        Tolerance(("e_one",), 0.01, 0.001, {"method": name})
+                        for name in ("network", "network (scaled inputs)")
+                    ),
                 ),
-                "dispersed_tests": TESTS_OF_MOVING_CELLS,
-                "dispersed_claims": CLAIMS_ON_MOVING_CELLS,
+                **conclusions_on_moving_cells("dispersed"),
             },
         ),
         Study("beyond/hospitals", seconds=5),
         Study("beyond/credal", seconds=55),
         Study(
             "beyond/artificial",
-            seconds=50,
+            seconds=30,
             tolerances={
+                **conclusions_on_moving_cells("artificial"),
                 "artificial": (
                     Tolerance(
                         ("e_one", "low", "high"),
@@ -44,7 +48,7 @@ PART = Part(
                 "network_width": (network_errors("e", mean=0.0005),),
                 "network_activations": (network_errors("e", mean=0.0005),),
                 "network_sets": (network_errors("e", "e_one", "d_mean", mean=0.0005),),
-                "network_claims": CLAIMS_ON_MOVING_CELLS,
+                **conclusions_on_moving_cells("network"),
             },
         ),
     ),

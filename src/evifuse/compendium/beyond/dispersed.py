@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,14 +10,18 @@ import pandas as pd
 from pydantic import PositiveInt
 
 from evifuse.arrays import Floats, Indices
-from evifuse.compendium.dispersed_2021.network import NetworkGrid, variant_errors
+from evifuse.compendium.dispersed_2021.draws import CLAIMED_WIDTH
+from evifuse.compendium.dispersed_2021.network import NetworkGrid, network_draws
 from evifuse.compendium.dispersed_2021.protocol import Case
 from evifuse.dispersed import DispersedClassifier
 from evifuse.fusion import fuse, top_set
 from evifuse.stats import set_measures
 from evifuse.tasks.runner import Runner
+from evifuse.ties import break_ties
 
-COMPARED = ["sum", "our models, summed", "default", "network", "calibrated"]
+TIES_BROKEN, SCALED = "sum (ties broken)", "network (scaled inputs)"
+COMPARED = ["sum", TIES_BROKEN, "our models, summed", "default", "network", SCALED, "calibrated"]
+_SCALED_UPDATES = 300  # scaled inputs need few
 
 
 class ImprovementGrid(NetworkGrid):
@@ -35,8 +40,9 @@ def errors(grid: ImprovementGrid, runner: Runner) -> pd.DataFrame:
         score_draw, tasks, "draws", lambda task: len(task["folds"]) * task["case"].n_tables
     )
     ours = pd.DataFrame([row for rows in results for row in rows])
-    network = variant_errors(once, cases, [{"hidden_ratio": 4.0}], runner).assign(method="network")
-    return pd.concat([ours, network[ours.columns]], ignore_index=True)
+    network = partial(network_draws, grid, runner, grid.repeats, [CLAIMED_WIDTH])
+    scaled = network(scale_inputs=True, n_updates=_SCALED_UPDATES).assign(method=SCALED)
+    return pd.concat([ours, network(), scaled], ignore_index=True)[ours.columns]
 
 
 def score_draw(case: Case, folds: Indices) -> list[dict[str, Any]]:
@@ -47,6 +53,9 @@ def score_draw(case: Case, folds: Indices) -> list[dict[str, Any]]:
         "our models, summed": fuse(model.decision_profiles(draw.test), "sum"),
         "default": model.predict_proba(draw.test),
     }
+    found[TIES_BROKEN] = np.eye(len(model.classes_))[
+        break_ties(found["sum"], model.federation_.prior).argmax(axis=1)
+    ]
     # As the paper's network does, this uses the test labels of the other folds.
     found["calibrated"] = np.empty_like(found["default"])
     for fold in np.unique(folds):

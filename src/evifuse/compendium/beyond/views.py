@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from evifuse.compendium.beyond.benchmark.findings import mean_interval
 from evifuse.compendium.beyond.benchmark.views import CONDITIONS
-from evifuse.report.figures import legend_below, panels
+from evifuse.compendium.dispersed_2021.protocol import TEST_SHARE
+from evifuse.report.figures import forest, intervals, legend_below, panels
 from evifuse.report.style import colour
 from evifuse.report.tables import wide
+from evifuse.stats import mean_interval, share_interval
 
 
 def means(
@@ -30,37 +31,47 @@ def with_intervals(tidy: pd.DataFrame, keys: Sequence[str], value: str) -> pd.Da
     return table.assign(low=table["low"].clip(lower=0))
 
 
-def bars(tidy: pd.DataFrame, by: str, value: str, xlabel: str) -> Figure:
-    """A panel for each ``by``, with a labelled bar for each method."""
-    table = wide(tidy, ["method"], by, value)
-    figure, axes_list = panels(list(table), 1 + 0.24 * len(table))
-    for axes, (_, column) in zip(axes_list, table.items(), strict=True):
-        drawn = axes.barh(list(column.index), column, color=list(map(colour, column.index)))
-        axes.bar_label(drawn, fmt="%.3f", padding=2, fontsize=8)
-        axes.set(xlabel=xlabel, ylim=(len(table) - 0.5, -0.5))
-        axes.margins(x=0.35)
-        axes.grid(False)
+def against_default(errors: pd.DataFrame, methods: Sequence[str]) -> Figure:
+    """For each data set, each method's error less the default's, paired by draw."""
+    tables = {}
+    for name, own in errors.groupby("dataset", sort=False):
+        draws = 100 * wide(own, ["draw"], "method", "e_one")[list(methods)]
+        tables[str(name)] = intervals(
+            draws.drop(columns="default").sub(draws["default"], axis=0), TEST_SHARE
+        )
+    return forest(tables, "error less our default's (points)")
+
+
+def widths_figure(widths: pd.DataFrame) -> Figure:
+    """Each width's error less the narrowest's, paired by data set."""
+    tables = {}
+    for inputs, own in widths.groupby("inputs", sort=False):
+        errors = 100 * wide(own, ["dataset"], "hidden_ratio", "e").sort_index(axis=1)
+        changes = errors.sub(errors.iloc[:, 0], axis=0).rename(columns="{:g} × the inputs".format)
+        tables[f"{inputs} inputs"] = intervals(changes)
+    figure = forest(tables, "error less the narrowest's (points)")
+    figure.axes[-1].sharex(figure.axes[0])
+    figure.axes[0].autoscale(axis="x")
     return figure
 
 
-def set_size_figure(ambiguous: pd.DataFrame, rules: pd.DataFrame) -> Figure:
+def set_size_figure(
+    ambiguous: pd.DataFrame, rules: pd.DataFrame, n_test: Mapping[str, int]
+) -> Figure:
     """Error against set size: the logistic outputs as a curve, and the rules as points."""
     curves = ambiguous.groupby(["dataset", "threshold"], sort=False)[["d_mean", "e"]].mean()
     points = rules.groupby(["dataset", "method"], sort=False)[["d_mean", "e"]].mean()
-    names = list(ambiguous["dataset"].unique())
-    figure, axes_list = panels(names, share=False)
-    for axes, name in zip(axes_list, names, strict=True):
-        axes.plot(
-            *curves.loc[name].T.to_numpy(),
-            "o-",
-            color=colour("network"),
-            label="network",
-            gid="entry",
+    figure, axes_list = panels(list(n_test), share=False)
+    for axes, (name, n) in zip(axes_list, n_test.items(), strict=True):
+        size, error = curves.loc[name].T.to_numpy()
+        axes.plot(size, error, "o-", color=colour("network"), label="network", gid="entry")
+        axes.fill_between(
+            size, *share_interval(error, n), color=colour("network"), alpha=0.15, lw=0
         )
         for marker, (method, point) in zip("s^vDP", points.loc[name].iterrows(), strict=False):
             axes.plot(*point, marker, color=colour(method), label=method, gid="entry")
         axes.set_xlabel("mean set size")
-    axes_list[0].set_ylabel("error e")
+    axes_list[0].set_ylabel("error, ties forgiven")
     legend_below(figure)
     return figure
 
@@ -76,3 +87,10 @@ def ablation(accuracies: pd.DataFrame) -> pd.DataFrame:
     """The default's mean accuracy, whole and without each part."""
     own = accuracies[accuracies["classifier"] == "default"].replace({"corruption": CONDITIONS})
     return own.groupby(["method", "corruption"], sort=False, as_index=False)["accuracy"].mean()
+
+
+def own_accuracy(accuracies: pd.DataFrame) -> pd.Series:
+    """Of ``CredalFusion()`` on each data set, under the first corruption."""
+    first = accuracies[accuracies["corruption"] == accuracies["corruption"].iloc[0]]
+    own = first.query("classifier == 'default' and method == 'fused'")
+    return own.groupby("dataset")["accuracy"].mean()

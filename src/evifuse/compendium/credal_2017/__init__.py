@@ -4,10 +4,15 @@ from dataclasses import replace
 
 from evifuse.compendium.credal_2017.noise import NOISE_DATA
 from evifuse.running.study import NOTEBOOKS, Part, Study
-from evifuse.running.tolerances import CLAIMS_ON_MOVING_CELLS, TESTS_OF_MOVING_CELLS, Tolerance
+from evifuse.running.tolerances import (
+    MOVING_EFFECTS,
+    TESTS_OF_MOVING_CELLS,
+    Tolerance,
+    conclusions_on_moving_cells,
+)
 
-_READINGS = ("unfused", "usable", "normalised", "mechanism_2012", "real_class")
-_INFORMATION = ("log10_agreement", "ignorance", "as_without_clusters")
+_READINGS = ("unfused", "usable", "posterior", "normalised", "mechanism_2012", "real_class")
+_INFORMATION = ("log10_agreement", "as_without_clusters")
 
 
 def _moving(*columns: str) -> Tolerance:
@@ -21,7 +26,7 @@ def _tolerances(number: int) -> dict[str, tuple[Tolerance, ...]]:
     return {
         f"table_{number}": (_moving("accuracy", "changed"), replace(_moving("sd"), cell=1.1)),
         f"table_{number}_tests": TESTS_OF_MOVING_CELLS,
-        f"table_{number}_claims": CLAIMS_ON_MOVING_CELLS,
+        **conclusions_on_moving_cells(f"table_{number}"),
     }
 
 
@@ -39,9 +44,11 @@ def _like_table_4(number: int, seconds: float) -> Study:
 PART = Part(
     "2017: credal fusion",
     introduction="Belief functions fuse a classifier with a clustering: Karem, Dhibi, Martin and "
-    "Bouhlel, IJECE 7(2):1071–1087. We have not seen the authors' code, and our copy stops after "
-    "Table 2.",
+    "Bouhlel, IJECE 7(2):1071–1087. We have not seen the authors' code, and our copy lost its "
+    "symbols and stops after Table 2. These verdicts are on our reconstruction, which cannot show "
+    "what the authors did.",
     studies=(
+        Study("credal/method", has_claims=False),
         Study("credal/table_1"),
         Study("credal/table_2", seconds=20, tolerances=_tolerances(2)),
         Study("credal/table_3", seconds=10, tolerances=_tolerances(3)),
@@ -56,9 +63,19 @@ PART = Part(
             seconds=20,
             tolerances={
                 "audit": (_moving(*_READINGS, *_INFORMATION),),
+                "audit_distances": (
+                    Tolerance(("all cells", "cells printed below 100%"), 0.7, 0.2),
+                ),
                 "audit_information": (Tolerance(_INFORMATION, cell=0.1, mean=0.02),),
-                "audit_claims": CLAIMS_ON_MOVING_CELLS,
+                **conclusions_on_moving_cells("audit"),
             },
+        ),
+        Study(
+            "credal/sensitivity",
+            after=("credal/audit",),
+            seconds=35,
+            has_claims=False,
+            tolerances={"sensitivity": (Tolerance(MOVING_EFFECTS),)},
         ),
     ),
 )

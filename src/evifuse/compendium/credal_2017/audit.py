@@ -6,79 +6,106 @@ a new object, and exists nowhere else in the project.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from evifuse.arrays import Floats
+from evifuse.arrays import Floats, Labels
+from evifuse.belief import Mass
 from evifuse.compendium.credal_2017.protocol import Trial, cost
 from evifuse.compendium.credal_2017.tables import CleanGrid, Fusion
 from evifuse.credal import Mechanism2012, Mechanism2017, settled
 from evifuse.datasets import load_dataset
 from evifuse.tasks.runner import Runner
 
-READINGS = ["unfused", "usable", "normalised", "mechanism_2012", "real_class"]
+READINGS = {
+    "usable": "the classifier's label",
+    "posterior": "real class given the label",
+    "normalised": "normalised clusters",
+    "mechanism_2012": "the 2012 mechanism",
+    "real_class": "fed the test labels",
+}
 WINDOW = 0.15
 """How close, in points, a printed rate must be to a share of whole classes."""
 
-_EXPLANATIONS = ["100%", "whole classes", "whole classes, as unfused", "neither"]
+DAMAGE = {"missing": 0.3, "attribute_noise": 0.55, "label_noise": 0.55}
+"""The conditions that the 2017 mechanism was made for, at the levels of our Tables 3 to 9."""
+
+SEVERAL_CLASSES, UNEXPLAINED = "several whole classes", "none of these"
+_EXPLANATIONS = ["100%", "as unfused", "one whole class", SEVERAL_CLASSES, UNEXPLAINED]
+_FEW_SPLITS = 3  # where data sets are the cases, more splits of each add little
 
 
-def readings(grid: CleanGrid, runner: Runner) -> pd.DataFrame:
-    """Each cell's accuracy under every reading, and what becomes of the clusters' evidence."""
-    results = runner.map(audit_trial, grid.tasks(), "readings", cost)
-    splits = pd.DataFrame([row for rows in results for row in rows])
+def readings(
+    grid: CleanGrid, runner: Runner, names: Sequence[str] = tuple(READINGS)
+) -> pd.DataFrame:
+    """Each cell's accuracy under these readings, and what becomes of the clusters' evidence."""
+    tasks = [task | {"names": tuple(names)} for task in grid.tasks()]
+    splits = pd.DataFrame(
+        [row for rows in runner.map(audit_trial, tasks, "readings", cost) for row in rows]
+    )
     return splits.groupby(["dataset", "classifier", "clusterer"], sort=False).mean().reset_index()
 
 
-def audit_trial(trial: Trial, fusion: Fusion) -> list[dict[str, Any]]:
+def varied(grid: CleanGrid, runner: Runner, **change: Any) -> pd.DataFrame:
+    """The two mechanisms on a few splits, with some parameters changed."""
+    changed = grid.model_copy(update={"repeats": _FEW_SPLITS, **change})
+    return readings(changed, runner, ("usable", "mechanism_2012"))
+
+
+def under_damage(grid: CleanGrid, runner: Runner) -> dict[str, pd.DataFrame]:
+    return {
+        kind: varied(grid, runner, corruptions=(kind,), levels=(level,))
+        for kind, level in DAMAGE.items()
+    }
+
+
+def audit_trial(trial: Trial, fusion: Fusion, names: tuple[str, ...]) -> list[dict[str, Any]]:
     train, test = trial.rows()
     problem, truth = trial.as_in_paper(train, test), trial.data.labels[test]
     points, rows = problem.test.values, []
     for source in fusion.sources(trial, problem):
-        said = source.labels
+        said, supervised, posterior = source.labels, source.masses(), source.masses("predicted")
         shares = np.bincount(said, minlength=problem.n_classes) / len(said)
-        alone = settled(source.supervised.pignistic(), np.arange(len(shares)), shares).argmax(
-            axis=1
-        )
+        relabelled = settled(supervised.pignistic(), np.arange(len(shares)), shares).argmax(axis=1)[
+            said
+        ]
         for clusterer, clustering in source.clusterings.items():
-            parts = (source.supervised, clustering)
-            published = partial(Mechanism2017, *parts, own_cluster=fusion.own_cluster)
-            usable = published(said)
-            mechanisms = {
-                "usable": (usable, said),
-                "normalised": (published(said, normalise=True), said),
-                "mechanism_2012": (Mechanism2012(*parts, said), said),
-                "real_class": (published(truth), truth),
+            published = partial(Mechanism2017, own_cluster=fusion.own_cluster)
+            mechanisms: dict[str, tuple[Any, Mass, Labels]] = {
+                "usable": (published, supervised, said),
+                "posterior": (published, posterior, said),
+                "normalised": (partial(published, normalise=True), supervised, said),
+                "mechanism_2012": (Mechanism2012, supervised, said),
+                "real_class": (published, supervised, truth),
             }
             labels = {"unfused": said} | {
-                name: mechanism.decide(points, given)
-                for name, (mechanism, given) in mechanisms.items()
+                name: kind(masses, clustering, given).decide(points, given)
+                for name, (kind, masses, given) in mechanisms.items()
+                if name in names
             }
-            labels["appriou"] = alone[said]
-            agreement = [
-                mass.log_agreement[0] / np.log(10) for mass in usable.cluster_masses.values()
-            ]
+            clusters = published(supervised, clustering, said).cluster_masses.values()
             rows.append(
                 {
                     "dataset": trial.data.name,
                     "classifier": source.classifier,
                     "clusterer": clusterer,
                 }
-                | {name: 100 * (labels[name] == truth).mean() for name in READINGS}
+                | {name: 100 * (own == truth).mean() for name, own in labels.items()}
                 | {
-                    "log10_agreement": np.median(agreement),
-                    "ignorance": 100 * usable.unsupervised(points[:200]).shares[:, -1].mean(),
-                    "as_without_clusters": 100 * (labels["usable"] == labels["appriou"]).mean(),
+                    "log10_agreement": np.median([mass.log_agreement[0] for mass in clusters])
+                    / np.log(10),
+                    "as_without_clusters": 100 * (labels["usable"] == relabelled).mean(),
                 }
             )
     return rows
 
 
 def explain_printed(printed: pd.DataFrame) -> pd.DataFrame:
-    """Sort the printed fused cells: 100%, a share of whole classes, or neither.
+    """Sort the printed fused cells: 100%, unchanged, a share of whole classes, or none of these.
 
     ``chance`` is the per cent of rates between 0 and 100 that would pass as whole classes.
     """
@@ -95,10 +122,15 @@ def explain_printed(printed: pd.DataFrame) -> pd.DataFrame:
     share = np.array(list(map(nearest, cells["dataset"], cells["accuracy"])))
     whole = abs(share - cells["accuracy"]) <= WINDOW
     unchanged = np.isclose(cells["accuracy"], cells["unfused"])
-    kinds = [cells["accuracy"] == 100, whole & ~unchanged, whole]
+    sizes = {name: 100 * load_dataset(name).y.value_counts(normalize=True) for name in shares}
+    single = [
+        np.isclose(sizes[name], own).any()
+        for name, own in zip(cells["dataset"], share, strict=True)
+    ]
+    kinds = [cells["accuracy"] == 100, unchanged, whole & np.array(single), whole]
     return cells.assign(
         nearest_share=share,
-        explanation=np.select(kinds, _EXPLANATIONS[:3], _EXPLANATIONS[3]),
+        explanation=np.select(kinds, _EXPLANATIONS[:-1], UNEXPLAINED),
         differs_by_clusterer=cells.groupby(keys)["accuracy"].transform("nunique") > 1,
         chance=cells["dataset"].map(chance),
     )
@@ -122,3 +154,15 @@ def with_printed(cells: pd.DataFrame, explained: pd.DataFrame) -> pd.DataFrame:
     names = {"accuracy": "printed", "unfused": "printed_unfused"}
     theirs = explained[["dataset", "classifier", "clusterer", *names]].rename(columns=names)
     return cells.merge(theirs, how="left")
+
+
+def distances(cells: pd.DataFrame) -> pd.DataFrame:
+    """The median distance from print, in points: of each reading, and of always guessing 100."""
+    printed = cells.dropna(subset="printed")
+    guesses = printed[list(READINGS)].rename(columns=READINGS).assign(**{"always 100%": 100.0})
+    gaps = guesses.sub(printed["printed"], axis=0).abs()
+    medians = {
+        "all cells": gaps.median(),
+        "cells printed below 100%": gaps[printed["printed"] < 100].median(),
+    }
+    return pd.DataFrame(medians).rename_axis("reading").reset_index()

@@ -1,77 +1,111 @@
-"""The 2017 paper's claims."""
+"""The 2017 paper's claims. Data sets are the cases, where there are several."""
 
 from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
 from evifuse.compendium.credal_2017.views import by_case, gains
-from evifuse.report.claims import Claim, verdict
-from evifuse.report.output import p_value
-from evifuse.stats import compare
+from evifuse.report.claims import MARGIN, Claim, Effect
+from evifuse.report.tables import wide
+from evifuse.report.wording import words
 
-NOT_IN_COPY = "not in our copy"
-
-
-def improvement(claim: str, table: pd.DataFrame) -> Claim:
-    accuracy = by_case(table)
-    gain = gains(accuracy["ours"])
-    p = compare(pd.DataFrame({"fused": gain, "alone": 0.0})).wilcoxon["fused"]["alone"]
-    printed = (
-        f"gain {gains(accuracy['printed']).mean():+.1f} points"
-        if len(accuracy) > 1
-        else NOT_IN_COPY
-    )
-    gained = gain.mean() > 0 and p < 0.05
-    found = f"gain {gain.mean():+.1f} points (p = {p_value(p)})"
-    return Claim(claim, printed, found, verdict(gained and gain.mean() >= 1, gained))
+_NOT_IN_COPY = "not in our copy"
+_CLOSE = 5  # points; about what one split of a small data set differs from the next
+_MOST = 85  # per cent of the cells
+_PERFECT = 99.995  # which prints as 100.00
+_CLEAN_GAIN = "As we read it, fusion raises accuracy on clean data"
 
 
 def table_1(table: pd.DataFrame) -> list[Claim]:
-    values = ["n_attributes", "n_classes"]
-    equal = table[values].to_numpy() == table[[f"printed_{name}" for name in values]].to_numpy()
-    found = f"{equal.sum()} of {equal.size} cells are equal"
-    judged = verdict(equal.all(), equal.mean() > 0.5)
-    return [Claim("The data sets have the stated sizes", f"{equal.size} cells", found, judged)]
+    effects = [
+        Effect.counted(
+            f"equal numbers of {name}, in per cent",
+            table[f"n_{name}"] == table[f"printed_n_{name}"],
+            100,
+        )
+        for name in ("attributes", "classes")
+    ]
+    lacking = "our copy does not say how they were counted"
+    return [Claim("The data sets have the stated sizes", effects, lacking)]
 
 
 def table_2(table: pd.DataFrame) -> list[Claim]:
     unfused = table.query("clusterer == 'none'")
-    close = (unfused["accuracy"] - unfused["printed_accuracy"]).abs() <= 5
-    knn = close[unfused["classifier"] == "knn"]
+    close = (unfused["accuracy"] - unfused["printed_accuracy"]).abs() <= _CLOSE
+    ours, printed = map(gains, by_case(table).values())
     return [
+        Claim(_CLEAN_GAIN, [_over_data_sets("gain from fusion", ours, printed=printed.mean())]),
         Claim(
             "The unfused rates can be reproduced",
-            f"{len(close)} rates",
-            f"{close.sum()} within 5 points; {knn.sum()} of {len(knn)} for k-NN",
-            verdict(close.mean() >= 0.85, knn.all()),
+            [Effect.counted(f"rates within {_CLOSE} points, in per cent", close, _MOST)],
+            lacking="our copy gives no classifier's settings",
         ),
-        improvement("Fusion raises accuracy on clean data", table),
     ]
 
 
-def audit(cells: pd.DataFrame) -> list[Claim]:
-    perfect = (cells[["printed", "usable", "real_class"]] > 99.995).sum()
-    cases = cells.groupby(["dataset", "classifier"])[["usable", "mechanism_2012"]].mean()
-    lead = (cases["usable"] - cases["mechanism_2012"]).mean()
-    p = compare(cases).wilcoxon["usable"]["mechanism_2012"]
-    same = cells["as_without_clusters"].mean()
+def table_3(table: pd.DataFrame) -> list[Claim]:
+    effect = _over_data_sets("gain under our own gaps", gains(by_case(table)["ours"]))
+    return [Claim("Fusion raises accuracy with missing values", [effect], _NOT_IN_COPY)]
+
+
+def noise(splits: pd.DataFrame, train_share: float) -> list[Claim]:
+    """Of one data set, so the cases are its resplits."""
+    gain = gains(wide(splits, ["corruption", "split"], "clusterer", "accuracy"))
+    effects = [
+        Effect.of(
+            f"gain under our own {words(kind, 'corruption')}",
+            own,
+            "splits",
+            test_share=1 - train_share,
+        )
+        for kind, own in gain.groupby("corruption", sort=False)
+    ]
     return [
         Claim(
-            "Fusion often reaches 100%",
-            f"{perfect['printed']} of {len(cells)} cells",
-            f"{perfect['usable']} cells; {perfect['real_class']} if the test labels are fed in",
-            verdict(perfect["usable"] >= perfect["printed"] / 2, perfect["usable"] > 0),
-        ),
-        Claim(
-            "The clustering contributes to the decision",
-            "stated in the text",
-            f"{same:.1f}% of decisions are the same without it",
-            verdict(same < 95, same < 99),
-        ),
-        Claim(
-            "The 2017 mechanism improves on the 2012 one",
-            "stated in the text",
-            f"lead {lead:+.1f} points (p = {p_value(p)})",
-            verdict(lead >= 1 and p < 0.05, lead > 0 and p < 0.05),
-        ),
+            f"Fusion raises accuracy under noise on {splits['dataset'].iloc[0]}",
+            effects,
+            _NOT_IN_COPY,
+        )
     ]
+
+
+def of_mechanism(cells: pd.DataFrame) -> list[Claim]:
+    """From the audit's cells, with the printed rates beside them."""
+    printed = 100 * (cells["printed"] > _PERFECT).mean()
+    perfect = Effect.counted(
+        "cells at 100%, in per cent", cells["usable"] > _PERFECT, round(printed / 2), printed
+    )
+    changed = 100 - cells.set_index("dataset")["as_without_clusters"]
+    effect = _over_data_sets(
+        "decisions in 100 that the clusters change", changed, bound=MARGIN, margin=0
+    )
+    return [
+        Claim("As we read it, fusion often reaches 100%", [perfect]),
+        Claim("As we read it, the clustering contributes to the decision", [effect]),
+    ]
+
+
+def audit(cells: pd.DataFrame, damaged: Mapping[str, pd.DataFrame]) -> list[Claim]:
+    conditions = {words(kind, "corruption"): own for kind, own in damaged.items()} | {
+        "few clean labels": cells
+    }
+    leads = [
+        _over_data_sets(
+            f"its lead with {name}", own.set_index("dataset").eval("usable - mechanism_2012")
+        )
+        for name, own in conditions.items()
+    ]
+    text = "On noisy, incomplete and scarce data, the 2017 mechanism beats the 2012 one"
+    return [*of_mechanism(cells), Claim(text, leads, _NOT_IN_COPY)]
+
+
+def under_a_choice(cells: pd.DataFrame) -> list[Claim]:
+    gain = cells.set_index("dataset").eval("usable - unfused")
+    return [Claim(_CLEAN_GAIN, [_over_data_sets("gain from fusion", gain)]), *of_mechanism(cells)]
+
+
+def _over_data_sets(measure: str, values: pd.Series, **claimed: Any) -> Effect:
+    return Effect.of(measure, values.groupby("dataset").mean(), "data sets", **claimed)

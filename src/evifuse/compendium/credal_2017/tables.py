@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import pandas as pd
@@ -85,10 +86,10 @@ class NoiseGrid(CleanGrid):
 
 @dataclass(frozen=True)
 class Sources:
-    """A classifier's evidence and test labels, and the clusterings of the test objects."""
+    """A classifier's masses and test labels, and the clusterings of the test objects."""
 
     classifier: str
-    supervised: Mass
+    masses: Callable[..., Mass]
     labels: Labels
     clusterings: dict[str, Clustering]
 
@@ -111,22 +112,20 @@ class Fusion:
         }
         for name in self.classifiers:
             model = trial.fit(name, problem)
-            supervised = appriou_masses(
-                problem.train_labels,
-                model.predict(problem.train),
-                problem.n_classes,
-                self.max_reliability,
+            said = model.predict(problem.train)
+            masses = partial(
+                appriou_masses, problem.train_labels, said, problem.n_classes, self.max_reliability
             )
-            yield Sources(name, supervised, model.predict(problem.test), clusterings)
+            yield Sources(name, masses, model.predict(problem.test), clusterings)
 
     def predictions(self, trial: Trial, problem: Problem) -> dict[tuple[str, str], Labels]:
         """The test objects' classes for each classifier and clusterer; "none" is unfused."""
         found = {}
         for source in self.sources(trial, problem):
-            found[source.classifier, "none"] = source.labels
+            found[source.classifier, "none"], supervised = source.labels, source.masses()
             for name, clustering in source.clusterings.items():
                 fused = Mechanism2017(
-                    source.supervised, clustering, source.labels, own_cluster=self.own_cluster
+                    supervised, clustering, source.labels, own_cluster=self.own_cluster
                 )
                 found[source.classifier, name] = fused.decide(problem.test.values, source.labels)
         return found

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from functools import partial
 from itertools import pairwise
 
 import pandas as pd
 from matplotlib.figure import Figure
 
+from evifuse.compendium.credal_2017.protocol import PAPER_DATA, Trials
 from evifuse.compendium.credal_2017.tables import CELL
 from evifuse.report.diagrams import Box, flow
-from evifuse.report.figures import box_plots, legend_below, panels
-from evifuse.report.output import Shown, say
-from evifuse.report.style import BLUE, GREY, ORANGE, VERMILION, colour
+from evifuse.report.figures import forest, intervals
+from evifuse.report.output import Shown, in_words, say
+from evifuse.report.style import BLUE, GREY, ORANGE, VERMILION
 from evifuse.report.tables import View, as_text, pivot, wide
+from evifuse.report.wording import words
 
 
 def rates(table: pd.DataFrame) -> View:
@@ -54,15 +58,6 @@ def by_case(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
     }
 
 
-def boxes(table: pd.DataFrame) -> Figure:
-    """Accuracy before and after fusion: beside the printed, or for each corruption."""
-    sources = by_case(table)
-    if len(sources) == 1:
-        parts = sources["ours"].groupby("corruption", sort=False)
-        sources = {str(name).replace("_", " "): part for name, part in parts}
-    return box_plots(sources, "clusterer", "accuracy (%)")
-
-
 def gains(accuracy: pd.DataFrame) -> pd.Series:
     """Each case's mean gain from fusion, in points."""
     return accuracy.drop(columns="none").mean(axis=1) - accuracy["none"]
@@ -79,25 +74,41 @@ def summary(table: pd.DataFrame) -> Shown:
     )
 
 
-def before_and_after(cells: pd.DataFrame) -> Figure:
-    """Fused against unfused accuracy: printed, and under the two readings."""
-    shown = {
-        "printed": ("printed_unfused", "printed"),
-        "ours, the usable reading": ("unfused", "usable"),
-        "ours, fed the test labels": ("unfused", "real_class"),
+def gains_figure(splits: pd.DataFrame, train_share: float) -> Figure:
+    """The gain of each fusion, paired by split: for each data set, or for each kind of damage."""
+    keys = [key for key in CELL[:3] if splits[key].nunique() > 1] or ["dataset"]
+    labels = (
+        splits[keys]
+        .apply(lambda key: key.map(partial(words, kind=key.name)))
+        .agg(", ".join, axis=1)
+    )
+    rates = wide(splits.assign(case=labels), ["split"], ["clusterer", "case"], "accuracy")
+    panels = {
+        words(name, "clusterer"): intervals(rates[name] - rates["none"], 1 - train_share)
+        for name in splits["clusterer"].unique()[1:]
     }
-    figure, axes_list = panels(list(shown), 3.1)
-    for axes, (before, after) in zip(axes_list, shown.values(), strict=True):
-        axes.plot([20, 100], [20, 100], color=GREY, linewidth=0.8)
-        for marker, (name, rows) in zip(
-            "os^", cells.groupby("clusterer", sort=False), strict=False
-        ):
-            style = {"color": colour(name), "label": name, "gid": "entry", "fillstyle": "none"}
-            axes.plot(rows[before], rows[after], marker, **style)
-        axes.set_xlabel("unfused accuracy (%)")
-    axes_list[0].set_ylabel("fused accuracy (%)")
-    legend_below(figure)
-    return figure
+    return forest(panels, "gain from fusion (points)", across=3)
+
+
+def readings_figure(cells: pd.DataFrame, readings: Mapping[str, str]) -> Figure:
+    """The gain of each reading, and the printed gain, with the data sets as the cases."""
+    gain = cells[list(readings)].sub(cells["unfused"], axis=0).rename(columns=readings)
+    gain.insert(0, "as printed", cells["printed"] - cells["printed_unfused"])
+    by_data = gain.groupby(cells["dataset"]).mean().dropna(axis=1, how="all")
+    return forest({"": intervals(by_data)}, "gain over the classifier alone (points)")
+
+
+def preparation(grid: Trials) -> Shown:
+    """How this run's data sets reach the classifiers."""
+    theirs = [name for name in grid.datasets if name in PAPER_DATA]
+    others = [name for name in grid.datasets if name not in PAPER_DATA]
+    scaled = "standardised" if grid.scale else "not scaled, which reproduces the printed k-NN rates"
+    return say(
+        f"{grid.train_share:.0%} of the objects train the classifier, in each of {grid.repeats} "
+        "random splits. The rest are classified, clustered and fused, without their labels.",
+        f"Attributes of {in_words(theirs)} are {scaled}." * bool(theirs),
+        f"Those of {in_words(others)} are standardised, with categories one-hot." * bool(others),
+    )
 
 
 def credal_mechanism() -> Figure:

@@ -1,153 +1,150 @@
-"""The 2021 paper's claims. Each is measured the same way on its numbers and on ours.
-
-Verdicts on the network use Holm's p. Its uncorrected ones lie so near 0.05 that a processor's
-rounding could decide.
-"""
+"""The 2021 paper's claims. Each effect is measured the same way on its numbers and on our draws."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
+import numpy as np
 import pandas as pd
-from scipy.stats import linregress
 
-from evifuse.compendium.dispersed_2021.network import with_best_network
-from evifuse.compendium.dispersed_2021.printed import PRINTED
-from evifuse.compendium.dispersed_2021.protocol import PAPER_K
+from evifuse.compendium.dispersed_2021.draws import CLAIMED_WIDTH
+from evifuse.compendium.dispersed_2021.printed import PRINTED, mended_table_2
+from evifuse.compendium.dispersed_2021.protocol import OUR_K, TEST_SHARE
 from evifuse.compendium.dispersed_2021.views import CASE
-from evifuse.report.claims import Claim, Verdict, verdict
-from evifuse.report.output import in_words, p_value
+from evifuse.report.claims import MARGIN, Claim, Effect
 from evifuse.report.tables import wide
-from evifuse.stats import compare
+from evifuse.report.wording import words
 
-Finding = tuple[str, Verdict]
+_INSIDE = 85  # per cent; of 30 draws, the range would hold 94% of cells from one more
 
 
 def table_1(ours: pd.DataFrame) -> list[Claim]:
     theirs = PRINTED.table(1).set_index("dataset")
     equal = ours.set_index("dataset").loc[theirs.index, theirs.columns] == theirs
-    found = f"{equal.sum().sum()} of {equal.size} cells are equal"
-    claim = "The data sets and splits have the stated sizes"
-    return [Claim(claim, f"{equal.size} cells", found, verdict(equal.all(axis=None)))]
+    effect = Effect.counted("sizes that are equal, in per cent", equal.stack(), 100)
+    return [Claim("The data sets and splits have the stated sizes", [effect])]
 
 
-def table_2(ours: pd.DataFrame) -> list[Claim]:
-    return [
-        _judge(
-            "A hidden layer of 4 to 4.25 × the inputs is best",
-            _best_width,
-            ours,
-            PRINTED.table(2),
+def table_2(draws: pd.DataFrame) -> list[Claim]:
+    """The printed effects are of the table with its misprints mended."""
+    effect = partial(_effect, draws, mended_table_2(), "hidden_ratio", "e")
+
+    def lead(width: float) -> Effect:
+        return effect(
+            f"lead of 4 × over {width:g} ×", lambda t: (t[width] - t[CLAIMED_WIDTH]).mean()
         )
-    ]
+
+    narrowest, *others = sorted(set(draws["hidden_ratio"]) - {CLAIMED_WIDTH})
+    claims = [Claim("A wide hidden layer beats a narrow one", [lead(narrowest)])]
+    if others:
+        claims.append(
+            Claim("About 4 × the inputs is the best width", list(map(lead, others[::-1])))
+        )
+    return claims
 
 
 def table_3(draws: pd.DataFrame, cells: pd.DataFrame, by_k: pd.DataFrame) -> list[Claim]:
-    inside = cells.loc[cells["measure"] == "e_one", "inside"]
+    inside = cells[cells["measure"] == "e_one"].groupby("dataset", sort=False)["inside"]
+    ranges = [
+        Effect.counted(f"printed errors inside our range, {name}", met.astype(bool), _INSIDE)
+        for name, met in inside
+    ]
     best_k = wide(by_k, ["dataset"], "k", "e_one").idxmin(axis=1)
-    agree = [best_k[name] == k for name, k in PAPER_K.items()]
+    ours_is_best = best_k == best_k.index.map(OUR_K)
     return [
+        Claim("The rules' errors can be reproduced", sorted(ranges, key=lambda one: one.estimate)),
+        ties(draws),
         Claim(
-            "The rules' errors can be reproduced",
-            f"{len(inside)} cells of e_one",
-            f"{inside.sum()} lie within our range over {draws['draw'].nunique()} draws",
-            verdict(inside.mean() >= 0.85, inside.mean() >= 0.5),
-        ),
-        _judge(
-            "Sum, Borda and vote tie; templates and evidence do not",
-            _ties,
-            draws,
-            PRINTED.table(3),
-        ),
-        Claim(
-            "The chosen k is the best of 1, 5 and 10",
-            ", ".join(f"{name} {k}" for name, k in PAPER_K.items()),
-            ", ".join(f"{name} {k}" for name, k in best_k.items()),
-            verdict(all(agree), any(agree)),
+            "The paper's k is the best of the three that it tried",
+            [Effect.counted("data sets on which our own k is the best of ours", ours_is_best, 100)],
+            lacking="our copy lost its values",
         ),
     ]
 
 
-def table_4(ours: pd.DataFrame) -> list[Claim]:
+def ties(draws: pd.DataFrame) -> Claim:
+    effect = partial(_effect, draws, PRINTED.table(3), "method", "d_mean")
+
+    def extra(rule: str, **claimed: Any) -> Effect:
+        return effect(
+            f"tied classes in 100 answers, {words(rule)}", lambda t: t[rule].mean() - 100, **claimed
+        )
+
+    decisive = [extra(rule, side=-1, bound=MARGIN) for rule in ("templates", "evidence")]
+    return Claim(
+        "Sum, Borda and vote tie; templates and evidence do not",
+        [*map(extra, ("vote", "borda", "sum")), *decisive],
+    )
+
+
+def table_4(draws: pd.DataFrame) -> list[Claim]:
+    """The printed effects are of the network at its best width in each row."""
     network = PRINTED.table(4).query("method == 'network'")
-    network = network.assign(e=network["e_one"], d_mean=1.0, hidden_ratio=None)
-    theirs = with_best_network(network, PRINTED.table(3))
-    tests = {
-        "The network never ties, and has the lowest e_one": _lowest_error,
-        "By allowing ties the rules win on e, except on the artificial set": _rules_win_on_e,
-        "The network's errors have a smaller spread": _smaller_spread,
-        "The rules get worse with more tables, and the network does not": _effect_of_tables,
-    }
-    return [_judge(claim, test, ours, theirs) for claim, test in tests.items()]
-
-
-def _judge(
-    claim: str, test: Callable[[pd.DataFrame], Finding], ours: pd.DataFrame, theirs: pd.DataFrame
-) -> Claim:
-    return Claim(claim, test(theirs)[0], *test(ours))
-
-
-def _best_width(tidy: pd.DataFrame) -> Finding:
-    errors = wide(tidy, CASE, "hidden_ratio", "e")
-    means, result = errors.mean(), compare(errors)
-    best, claimed = means.idxmin(), means[[4, 4.25]].idxmin()
-    found = f"lowest mean e at {best:g} × ({means[best]:.3f}); "
-    found += f"{means[4]:.3f} at 4 ×, {means[1]:.3f} at 1 ×"
-    return found, verdict(best == claimed, result.holm[best][claimed] >= 0.05)
-
-
-def _ties(tidy: pd.DataFrame) -> Finding:
-    size = tidy.groupby("method", sort=False)["d_mean"].mean()
-    tying, decisive = size[["sum", "borda", "vote"]], size[["templates", "evidence"]]
-    found = "mean set size: " + ", ".join(f"{name} {value:.3f}" for name, value in size.items())
-    return found, verdict((tying > 1.005).all() and (decisive < 1.005).all(), (tying > 1.005).any())
-
-
-def _lowest_error(tidy: pd.DataFrame) -> Finding:
-    errors = wide(tidy, CASE, "method", "e_one")
-    means = errors.mean()
-    rival = means.drop("network").idxmin()
-    p = compare(errors).holm["network"].drop("network")
-    size = tidy.loc[tidy["method"] == "network", "d_mean"].mean()
-    found = (
-        f"network {means['network']:.3f}, {rival} {means[rival]:.3f} "
-        f"(Holm's p = {p_value(p[rival])}); set size {size:.3f}"
+    printed = pd.concat([network.assign(e=network["e_one"], d_mean=1.0), PRINTED.table(3)])
+    strict, lenient, size = (
+        partial(_effect, draws, printed, "method", m) for m in ("e_one", "e", "d_mean")
     )
-    lowest = means.idxmin() == "network" and size < 1.001
-    return found, verdict(lowest and (p < 0.05).all(), lowest)
+    by_rule = draws[draws["method"] != "network"]
+    rules = list(by_rule.groupby("method")["e_one"].mean().sort_values().index)
 
+    def lead(rule: str) -> Effect:
+        return strict(f"lead over {words(rule)}", lambda t: (t[rule] - t["network"]).mean())
 
-def _rules_win_on_e(tidy: pd.DataFrame) -> Finding:
-    means = wide(tidy, ["dataset"], "method", "e")
-    wins = means.drop(columns="network").min(axis=1) < means["network"]
-    as_claimed = wins == (wins.index != "artificial")
-    found = f"the best rule wins on {in_words(wins.index[wins])}"
-    return found, verdict(as_claimed.all(), as_claimed.sum() >= 2)
+    def rules_lead(name: str) -> Effect:
+        rule = by_rule[by_rule["dataset"] == name].groupby("method")["e"].mean().idxmin()
+        text, side = f"lead of the best rule on {name}", -1 if name == "artificial" else 1
+        return lenient(text, lambda t: (t["network"] - t[rule])[name].mean(), side=side)
 
-
-def _smaller_spread(tidy: pd.DataFrame) -> Finding:
-    errors = wide(tidy, CASE, "method", "e_one")
-    spreads = {"SD": errors.std(), "IQR": errors.quantile(0.75) - errors.quantile(0.25)}
-    found = "; ".join(
-        f"{name} {s['network']:.3f}, "
-        f"rules {s.drop('network').min():.3f}–{s.drop('network').max():.3f}"
-        for name, s in spreads.items()
+    no_more = {"side": -1, "bound": MARGIN}
+    no_ties = size(
+        "its tied classes in 100 answers", lambda t: t["network"].mean() - 100, **no_more
     )
-    smallest = [s.idxmin() == "network" for s in spreads.values()]
-    return found, verdict(all(smallest), any(smallest))
+    spread = strict(
+        "the rules' SD over the cases less the network's",
+        lambda t: t[rules].std().mean() - t["network"].std(),
+    )
+    return [
+        Claim("The network never ties, and has the lowest error", [*map(lead, rules), no_ties]),
+        Claim(
+            "With ties forgiven the rules win, except on the artificial set",
+            list(map(rules_lead, draws["dataset"].unique())),
+        ),
+        Claim("The network's errors have a smaller spread", [spread]),
+        Claim(
+            "The rules get worse with more tables, and the network does not",
+            [
+                strict(
+                    "rise in the rules' error, fewest to most tables",
+                    lambda t: _rise(t[rules].mean(axis=1)),
+                ),
+                strict("rise in the network's error", lambda t: _rise(t["network"]), **no_more),
+            ],
+        ),
+    ]
 
 
-def _effect_of_tables(tidy: pd.DataFrame) -> Finding:
-    errors = wide(tidy, CASE, "method", "e_one")
-    errors -= errors.groupby("dataset").transform("mean")
-    n_tables = errors.index.get_level_values("n_tables")
-    rules = linregress(n_tables, errors.drop(columns="network").mean(axis=1))
-    network = linregress(n_tables, errors["network"])
-    found = "; ".join(
-        f"{name} {fit.slope:+.4f} a table (p = {p_value(fit.pvalue)})"
-        for name, fit in (("rules", rules), ("network", network))
-    )
-    rules_worsen, network_worsens = (
-        fit.slope > 0 and fit.pvalue < 0.05 for fit in (rules, network)
-    )
-    return found, verdict(rules_worsen and not network_worsens, rules.slope > max(network.slope, 0))
+def _effect(
+    draws: pd.DataFrame,
+    printed: pd.DataFrame,
+    columns: str,
+    value: str,
+    measure: str,
+    statistic: Callable[[pd.DataFrame], float],
+    **claimed: Any,
+) -> Effect:
+    """A statistic of a cases × ``columns`` table of the value in points, in each draw."""
+
+    def of(tidy: pd.DataFrame) -> float:
+        return statistic(100 * wide(tidy, CASE, columns, value))
+
+    values = pd.Series([of(draw) for _, draw in draws.groupby("draw")])
+    theirs = of(draws[CASE].drop_duplicates().merge(printed))
+    return Effect.of(measure, values, "draws", test_share=TEST_SHARE, printed=theirs, **claimed)
+
+
+def _rise(errors: pd.Series) -> float:
+    """Along the least-squares line through the mean error at each number of tables."""
+    means = errors.groupby("n_tables").mean()
+    return float(np.polyfit(means.index, means, 1)[0] * np.ptp(means.index))

@@ -6,6 +6,7 @@ choosing its width by their error. No estimator of the library does either unask
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
@@ -22,7 +23,7 @@ from evifuse.tabular import stratified_folds
 from evifuse.tasks.runner import Runner
 from evifuse.ties import top_set
 
-PAPER_UPDATES = {"lymphography": 1000, "vehicle": 8000, "soybean": 2000, "artificial": 3000}
+OUR_UPDATES = {"lymphography": 1000, "vehicle": 8000, "soybean": 2000, "artificial": 3000}
 """Not printed; chosen so that the errors reach the printed level (docs/deviations.md)."""
 
 
@@ -39,6 +40,7 @@ class NetworkGrid(Cases):
     folds: Annotated[int, Field(ge=2)] = 10
     updates: PositiveInt | None = None
     batch_size: PositiveInt = 32
+    scale_inputs: bool | None = None
 
     def test_folds(self, case: Case, draw: Draw) -> Indices:
         """Each test object's fold in each repeat."""
@@ -54,9 +56,11 @@ class NetworkGrid(Cases):
         # Other data get scaled inputs, which need few updates, and fewer for a large network.
         budget = int(np.clip(2e7 / profiles[0].size ** 2, 100, 500))
         settings = {
-            "n_updates": self.updates or PAPER_UPDATES.get(case.data.name, budget),
+            "n_updates": self.updates or OUR_UPDATES.get(case.data.name, budget),
             "batch_size": self.batch_size,
-            "scale_inputs": case.data.name not in PAPER_UPDATES,
+            "scale_inputs": case.data.name not in OUR_UPDATES
+            if self.scale_inputs is None
+            else self.scale_inputs,
             "random_state": case.seed_for("network"),
         }
         shared = {
@@ -75,6 +79,15 @@ def network_errors(grid: NetworkGrid, runner: Runner) -> pd.DataFrame:
     """The measures of each case and width, averaged over the repeats."""
     widths = [{"hidden_ratio": float(ratio)} for ratio in grid.hidden_ratios]
     return variant_errors(grid, grid.cases(), widths, runner).drop(columns="draw")
+
+
+def network_draws(
+    grid: NetworkGrid, runner: Runner, n_draws: int, widths: Sequence[float], **variant: Any
+) -> pd.DataFrame:
+    """The measures of each case, draw and width, from one cross-validation each."""
+    variants = [{"hidden_ratio": float(ratio), **variant} for ratio in widths]
+    once = grid.model_copy(update={"repeats": 1})
+    return variant_errors(once, grid.cases(n_draws), variants, runner).assign(method="network")
 
 
 def variant_errors(

@@ -17,7 +17,12 @@ from evifuse.running.parameters import Parameters, Several
 from evifuse.tabular import AnyClassifier, Table, held_out_scores
 from evifuse.tasks.seeds import rng_for, seed_for
 
-PAPER_K = {"lymphography": 1, "vehicle": 5, "soybean": 1, "artificial": 1}
+OUR_K = {"lymphography": 1, "vehicle": 5, "soybean": 1, "artificial": 1}
+"""For the paper's four data sets. Our copy lost its values, so these are ours."""
+
+TEST_SHARE = 0.3
+"""About that of the paper's splits, for the corrected intervals over draws."""
+
 MAX_ROWS = 5000
 """A larger data set is sampled down to this, which bounds a notebook's run time."""
 
@@ -27,7 +32,7 @@ class Cases(Parameters):
 
     QUICK: ClassVar[dict[str, Any]] = {"n_tables": (3, 5)}
 
-    datasets: Several[str] = tuple(PAPER_K)
+    datasets: Several[str] = tuple(OUR_K)
     n_tables: Several[PositiveInt] = (3, 5, 7, 9, 11)
     table_size: PositiveInt | None = None
     k: PositiveInt | None = None
@@ -44,8 +49,8 @@ class Cases(Parameters):
             n_tables,
             draw,
             self.seed,
-            self.k or PAPER_K.get(data.name, 5),
-            self.missing or ("skip" if data.name in PAPER_K else "shrink"),
+            self.k or OUR_K.get(data.name, 5),
+            self.missing or ("skip" if data.name in OUR_K else "shrink"),
             noise if self.train_noise is None else self.train_noise,
             self.table_size,
         )

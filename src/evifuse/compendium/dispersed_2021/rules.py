@@ -9,7 +9,6 @@ import pandas as pd
 from pydantic import PositiveInt
 
 from evifuse.compendium.dispersed_2021.protocol import Case, Cases
-from evifuse.dispersed import DispersedClassifier
 from evifuse.dispersed.methods import Method, resolve_methods
 from evifuse.fusion import (
     TrainedRule,
@@ -50,7 +49,7 @@ def rule_errors(grid: RuleChoice, runner: Runner, n_draws: int = 1) -> pd.DataFr
 def k_errors(grid: RuleGrid, runner: Runner) -> pd.DataFrame:
     """e_one for each k, averaged over the rules and dispersions of up to five draws.
 
-    This follows the paper in judging k on the test objects. No table uses the outcome.
+    The paper too judges k on the test objects. No table uses the outcome.
     """
     cases = [replace(c, k=k) for c in grid.cases(min(grid.repeats, 5)) for k in grid.k_choices]
     errors = _measure(grid, cases, runner, "choice of k")
@@ -90,8 +89,8 @@ def score_rules(case: Case, rules: dict[str, Method], held_out: bool) -> list[di
     for name, method in rules.items():
         rule = method.load()
         seed = case.seed_for(name)
-        if isinstance(rule, DispersedClassifier):  # it has its own local models
-            sets = draw.sets(draw.fit(rule, seed), draw.test)
+        if method.needs_tables:
+            sets = draw.sets(draw.fit(method.classifier(case.k, case.missing), seed), draw.test)
         else:
             if (learner := learner_for(rule)) is not None:
                 rule = TrainedRule(learner, case.held_out_profiles(draw), draw.train_labels, seed)

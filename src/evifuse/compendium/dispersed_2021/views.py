@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from evifuse.compendium.dispersed_2021.protocol import TEST_SHARE
 from evifuse.report.diagrams import Box, flow
-from evifuse.report.figures import legend_below, panels
-from evifuse.report.style import BLACK, BLUE, GREY, ORANGE, VERMILION, colour
+from evifuse.report.figures import forest, intervals
+from evifuse.report.output import Shown, in_words, say
+from evifuse.report.style import BLUE, GREY, ORANGE, VERMILION
 from evifuse.report.tables import View, as_text, pivot, wide
+from evifuse.report.wording import words
 
 CASE = ["dataset", "n_tables"]
 
@@ -38,31 +40,58 @@ def by_measure(tidy: pd.DataFrame) -> View:
 
 
 def ranges(cells: pd.DataFrame) -> View:
-    """Mean e_one over the draws, with the lowest and the highest."""
+    """The mean error over the draws, with the lowest and the highest."""
     e_one = cells[cells["measure"] == "e_one"]
     view = pivot(e_one, CASE, "method", "mean", mean_row=False)
     low, high = (as_text(wide(e_one, CASE, "method", end), 2) for end in ("low", "high"))
     return View(view.cells + " [" + low + ", " + high + "]", view.bold)
 
 
-def spread_figure(cells: pd.DataFrame) -> Figure:
-    """Our range of e_one over the draws as bars, and the printed value as a cross."""
-    groups = dict(list(cells[cells["measure"] == "e_one"].groupby("dataset", sort=False)))
-    figure, axes_list = panels([str(name) for name in groups], 2.6, share=False, across=2)
-    for axes, group in zip(axes_list, groups.values(), strict=True):
-        sizes, methods = group["n_tables"].unique(), group["method"].unique()
-        for offset, method in zip(np.linspace(-0.3, 0.3, len(methods)), methods, strict=True):
-            rows, x = group[group["method"] == method], np.arange(len(sizes)) + offset
-            axes.vlines(
-                x, rows["low"], rows["high"], color=colour(method), lw=4, label=method, gid="entry"
-            )
-            axes.plot(x, rows["mean"], "_", color="white", markersize=4)
-            if rows["printed"].notna().any():
-                axes.plot(x, rows["printed"], "x", color=BLACK, label="printed", gid="entry")
-        axes.set_xticks(range(len(sizes)), sizes)
-        axes.set(xlabel="local tables", ylabel="e_one")
-    legend_below(figure)
-    return figure
+def spread_figure(draws: pd.DataFrame) -> Figure:
+    """For each data set, the error's mean over the dispersions: its range, and the printed one."""
+    panels = {}
+    for name, own in draws.groupby("dataset", sort=False):
+        errors = wide(own, ["draw"], "method", "e_one")
+        printed = own.groupby("method")["printed_e_one"].mean()
+        ends = {"estimate": errors.mean(), "low": errors.min(), "high": errors.max()}
+        panels[str(name)] = pd.DataFrame(ends).assign(printed=printed)
+    return forest(panels, "error", zero=False)
+
+
+def outside_range(draws: pd.DataFrame) -> Shown:
+    """Which printed means no draw of ours comes up or down to."""
+    by_draw = draws.groupby(["dataset", "method", "draw"], sort=False)[
+        ["e_one", "printed_e_one"]
+    ].mean()
+    cells = (
+        by_draw.groupby(["dataset", "method"], sort=False)
+        .agg(
+            low=("e_one", "min"),
+            high=("e_one", "max"),
+            ours=("e_one", "mean"),
+            printed=("printed_e_one", "first"),
+        )
+        .dropna()
+    )
+    if cells.empty:
+        return say("The paper prints nothing for these cases.")
+    outside = cells[~cells["printed"].between(cells["low"], cells["high"])]
+    named = [
+        f"{words(method)} on {name} ({row['ours']:.3f} here, {row['printed']:.3f} printed)"
+        for (name, method), row in outside.iterrows()
+    ]
+    return say(
+        f"Printed means outside all our draws, which thus do not reproduce: {in_words(named)}."
+    )
+
+
+def differences_figure(draws: pd.DataFrame) -> Figure:
+    """Each rule's error less the first one's, paired by draw."""
+    first, panels = draws["method"].iloc[0], {}
+    for name, own in draws.groupby("dataset", sort=False):
+        errors = 100 * wide(own, ["draw"], "method", "e_one")
+        panels[str(name)] = intervals(errors.sub(errors[first], axis=0), TEST_SHARE)
+    return forest(panels, f"error less that of the {words(first)} (points)")
 
 
 def dispersed_stages() -> Figure:

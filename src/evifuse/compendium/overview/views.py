@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import pandas as pd
+from IPython.display import Markdown
 from matplotlib.figure import Figure
 
-from evifuse.compendium.beyond.benchmark import label_rivals, table_rivals, views
+from evifuse.compendium.beyond.benchmark import claims, label_rivals, views
 from evifuse.report.figures import panels
-from evifuse.report.output import Shown, say
-from evifuse.report.scorecard import Results
+from evifuse.report.scorecard import ANCHOR, Results
+from evifuse.report.wording import words
 
 _NOT_OWN = "This run did not judge every claim, so this page shows the committed results."
 
@@ -21,35 +22,43 @@ def _benchmarks(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
     )
 
 
-def headline(results: Results) -> Shown:
+def headline(results: Results) -> Markdown:
+    """Four findings, each from the one study that it links to."""
     tables, labels = (errors.mean() for errors in _benchmarks(results))
-    apart = tables[[table_rivals.VOTE, table_rivals.BEST_TABLE, "sum"]].idxmin()
-    pooled = tables[[table_rivals.POOLED, table_rivals.POOLED_LOGISTIC]].idxmin()
+    apart, pooled = tables[list(claims.APART)].idxmin(), tables[list(claims.POOLED)].idxmin()
     rival = labels[list(label_rivals.RIVALS)].idxmin()
-    table_4 = results.read("dispersed/table_4").groupby("method").mean(numeric_only=True)
-    rates = results.read("credal/table_2")
-    by_fusion = rates.groupby(rates["clusterer"] != "none").mean(numeric_only=True)
-    gain = by_fusion.loc[True] - by_fusion.loc[False]
-    return say(
-        "" if results.own else _NOT_OWN,
-        f"On 20 untouched data sets, cut into independent tables, DispersedClassifier() errs on "
-        f"{tables['default']:.1%} of the objects. The strongest rival that also shares no row, the "
-        f"{apart}, errs on {tables[apart]:.1%}, and {pooled} on {tables[pooled]:.1%}.",
-        f"With a tenth of the labels, CredalFusion() errs on {labels[label_rivals.FUSED]:.1%}, and "
-        f"the strongest rival ({rival}) on {labels[rival]:.1%}.",
-        f"2021, Table 4. The paper's network errs on {table_4['printed_e_one']['network']:.1%} of "
-        f"the objects in print, and on {table_4['e_one']['network']:.1%} here; the sum rule errs "
-        f"on {table_4['e_one']['sum']:.1%}. The network needs labelled, linked objects.",
-        f"2017, Table 2. Fusion changes accuracy by {gain['printed_accuracy']:+.1f} points in "
-        f"print, and by {gain['accuracy']:+.1f} here. The printed rates are consistent with the "
-        "test labels having entered the method, though we cannot show what the authors did.",
+
+    def first(study: str) -> tuple[pd.Series, str, str]:
+        effect = results.read(f"{study}_effects").iloc[0]
+        interval = "{estimate:+.1f} points [{low:+.1f}, {high:+.1f}]".format(**effect)
+        return effect, interval, results.read(f"{study}_claims")["verdict"][0]
+
+    lead, lead_interval, on_network = first("dispersed/table_4")
+    gain, gain_interval, on_fusion = first("credal/table_2")
+    findings = [
+        f"**Tables that cannot be joined** ([benchmark](beyond/benchmark.ipynb)). On 20 untouched "
+        f"data sets, `DispersedClassifier()` errs on {tables['default']:.1%} of the objects; the "
+        f"best rival that shares no row ({words(apart)}) on {tables[apart]:.1%}, and {pooled} on "
+        f"{tables[pooled]:.1%}.",
+        f"**Few labels** ([benchmark](beyond/few_labels.ipynb)). With a tenth of them, "
+        f"`CredalFusion()` errs on {labels[label_rivals.FUSED]:.1%}, and the best rival ({rival}) "
+        f"on {labels[rival]:.1%}: {first('beyond/few_labels')[2]}.",
+        f"**2021, a network fuses best** ([Table 4](dispersed/table_4.ipynb#{ANCHOR})): "
+        f"*{on_network}*. Its {lead['measure']} is {lead_interval} here, and "
+        f"{lead['printed']:+.1f} in print.",
+        f"**2017, a clustering corrects a classifier** ([Table 2](credal/table_2.ipynb#{ANCHOR})): "
+        f"as we read the paper, it *{on_fusion}*. The gain is {gain_interval} here, and "
+        f"{gain['printed']:+.1f} in print. Our reconstruction cannot show what the authors did.",
+    ]
+    return Markdown(
+        ("" if results.own else f"{_NOT_OWN}\n\n") + "\n".join(f"- {one}" for one in findings)
     )
 
 
 def overview(results: Results) -> Figure:
     """How much more each rival errs than our default: on each data set, and on average."""
     titles = ["DispersedClassifier()\non independent tables", "CredalFusion()\nwith few labels"]
-    figure, axes_list = panels(titles, 3.2, share=False)
+    figure, axes_list = panels(titles, 2.7, share=False)
     for axes, errors in zip(axes_list, _benchmarks(results), strict=True):
         views.draw_differences(axes, errors, errors.columns[0])
     return figure

@@ -1,87 +1,144 @@
-"""The comparison over resplits as sentences, tables and figures."""
+"""The comparison on a user's tables as sentences, tables and figures."""
 
 from __future__ import annotations
+
+import re
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from evifuse.compendium.own_data.answers import BALANCED, POOLED
 from evifuse.compendium.own_data.findings import MEASURES, Findings
-from evifuse.compendium.own_data.resplits import ResplitGrid, Sources
-from evifuse.report.figures import box_plots
+from evifuse.compendium.own_data.sources import ResplitGrid, Sources
+from evifuse.errors import listing
+from evifuse.report import figures
+from evifuse.report.claims import LEVEL
 from evifuse.report.output import Shown, in_words, p_value, say
-from evifuse.report.style import new_figure
-from evifuse.report.tables import View, as_text
+from evifuse.report.tables import View, with_interval
+from evifuse.report.wording import words
+from evifuse.stats import share_interval
 
-_MOST_CLASSES_DRAWN = 30
-
-
-_LEVEL = 0.05
-_NOTABLE_LEAD = 0.01  # in balanced accuracy; a smaller one is not worth a second suggestion
+_MOST_COLUMNS = 60  # that the table of what was read shows; its file has them all
+_MOST_CLASSES = 12  # likewise, of the table of sensitivities
 
 
-def describe(sources: Sources, grid: ResplitGrid) -> Shown:
-    """What was read, and how it is tested."""
-    lines = [f"{data.name}: {'; '.join(data.report())}." for data in sources.datasets]
+def protocol(sources: Sources, grid: ResplitGrid) -> Shown:
+    """What was decided in reading, and how the methods are tested."""
+    lines = [f"{data.name}: {'; '.join(_decisions(data.report()))}." for data in sources.datasets]
     lines += sources.alignment
-    n_used = sum(map(len, sources.tables.values()))
-    n_rows = sum(len(data.y) for data in sources.datasets)
+    n_used, n_rows = sources.class_sizes.sum(), sum(len(data.y) for data in sources.datasets)
     if n_used < n_rows:
         lines.append(f"A stratified sample of {n_used:,} of the {n_rows:,} rows is used.")
     if len(sources.tables) == 1:
-        protocol = f"Its attributes are dispersed over {in_words(grid.n_tables)} tables, anew"
-    else:
-        protocol = "The test rows of all tables are pooled, and keep their own columns,"
-    splits = f"{grid.repeats} splits, which hold out {grid.test_share:.0%} of the rows"
-    return say(*lines, f"{protocol} in each of {splits}.")
-
-
-def recommendation(findings: Findings) -> Shown:
-    """Which method to use, and how sure that is."""
-    table, best = findings.summary().set_index("method"), findings.best
-    row = table.loc[best]
-    lines = [
-        f"Use {best}. It has the lowest error of the fusion methods, {row['error']:.3f} "
-        f"(95% interval {row['error_low']:.3f} to {row['error_high']:.3f})."
-    ]
-    p = table.loc[findings.candidates, "p_against_best"].dropna()
-    if worse := list(p.index[p < _LEVEL]):
-        lines.append(f"It is significantly better than {in_words(worse)}.")
-    if level := list(p.index[p >= _LEVEL]):
-        lines.append(f"These data cannot tell it from {in_words(level)}: that lead may be chance.")
-    balanced = table.loc[findings.candidates, "balanced_accuracy"]
-    if balanced.max() > balanced[best] + _NOTABLE_LEAD:
         lines.append(
-            f"If rare classes matter as much as common ones, consider {balanced.idxmax()}: "
-            f"its balanced accuracy is {balanced.max():.3f} against {balanced[best]:.3f}."
+            f"For the rules, its columns are dispersed over {in_words(grid.n_tables)} tables."
         )
-    sizes = findings.counts.groupby("true")["count"].sum()
-    guessing = 1 - sizes.max() / sizes.sum()
-    baseline = f"Always answering the most common class would give an error of {guessing:.3f}."
-    if row["error_high"] >= guessing:
-        baseline += " The best method is not clearly better than that."
-    return say(*lines, baseline)
+    if sources.test is not None:
+        lines.append(
+            f"The methods are fitted on the whole tables, and tested on {len(sources.test.y):,} "
+            "complete objects. Intervals and tests come from a bootstrap of those objects."
+        )
+    if sources.test is None or len(sources.tables) > 1:
+        lines.append(
+            f"Each of {grid.repeats} random splits holds out {grid.test_share:.0%} of each table's "
+            "rows. Splits share objects, so their intervals and tests have Nadeau and Bengio's "
+            "correction."
+        )
+        if sources.groups is not None:
+            lines.append("Rows with the same identifier stay on one side of each split.")
+        elif len(sources.tables) > 1:
+            lines.append(
+                "No identifier links the tables. If they describe the same objects, "
+                "the errors are too low."
+            )
+    return say(*lines)
+
+
+def _decisions(notes: list[str]) -> list[str]:
+    """Without the lists of columns, which stand in a table."""
+    return [note for note in notes if not re.match(r"\d+ (numeric|date|nominal|ordered):", note)]
+
+
+def columns_read(sources: Sources) -> pd.DataFrame:
+    """Each column of each file: its role, its type, its gaps and its values."""
+    rows = []
+    for data in sources.datasets:
+        for column in data.columns:
+            values = data.y if column.role == "target" else data.X.get(column.label)
+            role = {"feature": "attribute", "target": "class", "id": "identifier"}.get(
+                column.role, "left out"
+            )
+            kind = {"numeric": "number", "date": "date"}.get(column.type, f"{column.type} category")
+            facts = (
+                ("", "")
+                if values is None
+                else (f"{values.isna().mean():.0%}", _values(values.dropna()))
+            )
+            rows.append((data.name, column.label, role, kind.removeprefix("nominal "), *facts))
+    return pd.DataFrame(rows, columns=["file", "column", "role", "read as", "missing", "values"])
+
+
+def _values(values: pd.Series) -> str:
+    if values.empty:
+        return ""
+    if values.dtype.kind == "M":
+        return f"{values.min():%Y-%m-%d} to {values.max():%Y-%m-%d}"
+    if values.dtype.kind in "fiu":
+        return f"{values.min():.4g} to {values.max():.4g}"
+    return listing(values.value_counts().index, 4)
+
+
+def columns_view(columns: pd.DataFrame) -> View:
+    return View(
+        columns.groupby("file", sort=False).head(_MOST_COLUMNS).set_index(["file", "column"])
+    )
 
 
 def summary_view(findings: Findings) -> View:
     table = findings.summary().set_index("method")
-    text = as_text(table)
-    cells = {
-        m: text[m] + " [" + text[f"{m}_low"] + ", " + text[f"{m}_high"] + "]" for m in MEASURES
-    }
-    cells["p against the best"] = (
+    cells = pd.DataFrame({m: with_interval(table, m, f"{m}_low", f"{m}_high") for m in MEASURES})
+    cells["Holm's p against the bold"] = (
         table["p_against_best"].map(p_value, na_action="ignore").fillna("")
     )
-    frame = pd.DataFrame(cells).rename(columns={"balanced_accuracy": "balanced accuracy"})
-    bold = pd.DataFrame(False, frame.index, frame.columns)
-    bold.loc[findings.best, "error"] = True
-    return View(frame, bold)
+    bold = pd.DataFrame(False, cells.index, cells.columns)
+    bold.loc[findings.best, findings.criterion] = True
+    return View(cells, bold)
 
 
-def boxes(findings: Findings) -> Figure:
-    order = findings.summary()["method"]
-    panels = {m.replace("_", " "): findings.by_split(m)[order] for m in MEASURES}
-    return box_plots(panels, "method", "value in each split", share=False)
+def differences_figure(findings: Findings) -> Figure:
+    scores = 100 * findings.by_split(findings.criterion)[findings.summary()["method"]]
+    leads = scores.sub(scores[findings.best], axis=0)
+    table = (
+        findings.compared(leads).intervals.drop(findings.best).rename(columns={"mean": "estimate"})
+    )
+    return figures.forest({"": table}, f"its {words(findings.criterion)} less the best's (points)")
+
+
+def sensitivity_view(found: pd.DataFrame, methods: pd.Series) -> View:
+    """The rarest classes first."""
+    text = found.assign(text=with_interval(found, "sensitivity", "low", "high", 2))
+    cells = text.pivot(index="method", columns="class", values="text").fillna("")
+    return View(cells.loc[methods, found["class"].unique()[:_MOST_CLASSES]])
+
+
+def reliability_figure(findings: Findings) -> Figure:
+    """Of two classes, for the rarer one; of more, for all of them together."""
+    sizes = findings.class_sizes
+    classes = sorted({*findings.sources.class_sizes.index, *sizes.index})
+    chosen = [classes.index(sizes.idxmin())] if len(classes) == 2 else slice(None)
+    frames = []
+    for method in (findings.best.removesuffix(BALANCED), POOLED):
+        n, claimed, right = findings.judged.bands[method][chosen].sum(axis=0)
+        repeats = findings.judged.bands[method][0, 0].sum() / sizes.sum()  # tests of each object
+        share = right[n > 0] / n[n > 0]
+        low, high = share_interval(share, n[n > 0] / max(repeats, 1))
+        band = {"confidence": claimed[n > 0] / n[n > 0], "right": share, "low": low, "high": high}
+        frames.append(pd.DataFrame({"method": method, **band}))
+    which = repr(str(sizes.idxmin())) if len(classes) == 2 else "a class"
+    return figures.reliability(
+        pd.concat(frames), f"probability given to {which}", "share that are of it"
+    )
 
 
 def confusion_matrix(findings: Findings) -> pd.DataFrame:
@@ -91,22 +148,32 @@ def confusion_matrix(findings: Findings) -> pd.DataFrame:
     return matrix.reindex(index=classes, columns=classes, fill_value=0)
 
 
-def confusion_figure(findings: Findings) -> Figure:
-    matrix = confusion_matrix(findings)
-    shares = matrix.div(matrix.sum(axis=1).clip(lower=1), axis=0)
-    kept = np.sort(np.argsort(-matrix.sum(axis=1).to_numpy(), kind="stable")[:_MOST_CLASSES_DRAWN])
-    shares = shares.iloc[kept, kept]
-    side = min(2.6 + 0.3 * len(shares), 7.4)
-    figure = new_figure(side + 0.8, side)
-    axes = figure.subplots()
-    image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-    names = [name if len(name) <= 24 else name[:23] + "…" for name in map(str, shares.index)]
-    axes.set_xticks(range(len(names)), names, rotation=45, ha="right", rotation_mode="anchor")
-    axes.set_yticks(range(len(names)), names)
-    axes.set(xlabel="predicted class", ylabel="true class", title=findings.best)
-    for (row, column), share in np.ndenumerate(shares.to_numpy()):
-        if share >= 0.005 and len(names) <= 12:
-            ink = "white" if share > 0.5 else "black"
-            axes.text(column, row, f"{share:.0%}", ha="center", va="center", color=ink)
-    figure.colorbar(image, label="share of the true class", shrink=0.7)
-    return figure
+def site_answers(sites: pd.DataFrame) -> pd.Series:
+    clear = sites["holm"] < LEVEL
+    answers = [sites["shared_columns"] == 0, clear & (sites["gain"] > 0), clear]
+    return pd.Series(
+        np.select(answers, ["no column in common", "yes", "no, it harms"], "no clear difference"),
+        sites.index,
+    )
+
+
+def sites_view(sites: pd.DataFrame) -> View:
+    cells = {
+        "rows": sites["rows"].astype(str),
+        "columns that others have": sites["shared_columns"].astype(str),
+        "alone": sites["alone"].map("{:.3f}".format),
+        "fused": sites["fused"].map("{:.3f}".format),
+        "gain": with_interval(sites, "gain", "low", "high"),
+        "holm": sites["holm"].map(p_value),
+        "does fusing help?": site_answers(sites),
+    }
+    return View(pd.DataFrame(cells).set_axis(pd.Index(sites["table"], name="table")))
+
+
+def sites_figure(sites: pd.DataFrame, criterion: str) -> Figure:
+    gains = 100 * sites.set_index("table")[["gain", "low", "high"]].rename(
+        columns={"gain": "estimate"}
+    )
+    return figures.forest(
+        {"": gains.rename(index="{} ".format)}, f"gain in {words(criterion)} (points)"
+    )

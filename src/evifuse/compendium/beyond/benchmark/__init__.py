@@ -1,7 +1,7 @@
 """Our default methods beside their rivals, on data sets that played no part in making them."""
 
 from evifuse.running.study import Part, Study
-from evifuse.running.tolerances import CLAIMS_ON_MOVING_CELLS, TESTS_OF_MOVING_CELLS, Tolerance
+from evifuse.running.tolerances import TESTS_OF_MOVING_CELLS, Tolerance, conclusions_on_moving_cells
 
 _ERROR = ("error", "error_low", "error_high")
 _LOG_LOSS = ("log_loss", "log_loss_low", "log_loss_high")
@@ -16,14 +16,16 @@ def _last_digits(*columns: str) -> Tolerance:
 
 PART = Part(
     "Our methods, on untouched data",
-    introduction="20 data sets that played no part in development. Each figure is a mean over "
-    "them, beside that of the strongest rival.",
+    introduction="Findings on 20 data sets that played no part in development, each against the "
+    "strongest rival.",
     studies=(
+        Study("beyond/methods", has_claims=False),
         Study(
             "beyond/benchmark",
             seconds=190,
             tolerances={
                 "benchmark": (_last_digits("log_loss"),),
+                **conclusions_on_moving_cells("benchmark"),
                 "benchmark_summary": (_last_digits(*_LOG_LOSS),),
                 "benchmark_differences": (_last_digits(*_DIFFERENCE),),
             },
@@ -43,10 +45,10 @@ PART = Part(
                 "few_labels_differences": (
                     _last_digits(*_DIFFERENCE),
                     Tolerance(_DIFFERENCE, 0.001, 0.0005, {"rival": _SPREADING}),
-                    Tolerance(("holm",)),
+                    Tolerance(("holm", "holm_control", "p")),
                 ),
                 "few_labels_tests": TESTS_OF_MOVING_CELLS,
-                "few_labels_claims": CLAIMS_ON_MOVING_CELLS,
+                **conclusions_on_moving_cells("few_labels"),
             },
         ),
     ),

@@ -7,18 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from evifuse.report.tables import wide
-from evifuse.stats import compare
+from evifuse.stats import compare, holm, mean_interval
 
 MEASURES = ("error", "log_loss")
-
-
-def mean_interval(values: pd.Series) -> tuple[float, float, float]:
-    """The mean, and its 95% t-interval; NaN for the interval of a single value."""
-    half = values.sem() * stats.t.ppf(0.975, max(len(values) - 1, 1))
-    return values.mean(), values.mean() - half, values.mean() + half
+_LEAST_SHARE = 0.005  # of the objects; an emptier band of confidence is mostly chance
 
 
 @dataclass(frozen=True)
@@ -62,23 +56,44 @@ class Findings:
         return pd.DataFrame(rows)
 
     def differences(self) -> pd.DataFrame:
-        """Ours less each other method, paired by data set. Holm's p is over all the pairs."""
+        """Ours less each other method, paired by data set.
+
+        ``holm`` corrects for all pairs of methods, and ``holm_control`` for those with ours.
+        """
         rows = []
         for group in self.groups:
             for measure in MEASURES:
                 table = self.by_dataset(group, measure).dropna(axis=1)
                 if self.ours not in table or table.shape[1] < 2:
                     continue
-                holm = compare(table).holm[self.ours]
+                result = compare(table)
+                raw = result.wilcoxon[self.ours].drop(self.ours)
+                tests = pd.DataFrame(
+                    {
+                        "all": result.holm[self.ours].drop(self.ours),
+                        "control": holm(raw.to_numpy()),
+                        "raw": raw,
+                    }
+                )
                 for rival in table.columns.drop(self.ours):
                     lead = (table[self.ours] - table[rival]).round(12)
                     means = table[[self.ours, rival]].mean()
                     tally = (lead < 0).sum(), (lead > 0).sum()
                     rows.append(
-                        (group, measure, rival, *means, *mean_interval(lead), *tally, holm[rival])
+                        (
+                            group,
+                            measure,
+                            rival,
+                            *means,
+                            *mean_interval(lead),
+                            *tally,
+                            *tests.loc[rival],
+                        )
                     )
         names = ["measure", "rival", "ours", "theirs", "difference", "low", "high"]
-        return pd.DataFrame(rows, columns=[self.setting, *names, "wins", "losses", "holm"])
+        return pd.DataFrame(
+            rows, columns=[self.setting, *names, "wins", "losses", "holm", "holm_control", "p"]
+        )
 
     def losses(self, rivals: Sequence[str]) -> pd.DataFrame:
         """The data sets and settings in which one of these rivals errs less, worst first."""
@@ -93,18 +108,32 @@ class Findings:
         return lost.sort_values("behind", ascending=False, kind="stable").reset_index()
 
     def reliability(self, methods: Sequence[str]) -> pd.DataFrame:
-        """For each band of confidence: its mean, the share right, and its share of the objects.
+        """For each band of confidence: its mean, and the share right with its interval.
 
         Each data set counts alike.
         """
         frames = []
         for method, rows in self.rows().groupby("method", sort=False):
             if method in methods:
-                share, confidence, right = np.mean([b / b[0].sum() for b in rows["bands"]], axis=0)
-                used = share > 0
-                band = {
-                    "confidence": confidence[used] / share[used],
-                    "right": right[used] / share[used],
-                }
-                frames.append(pd.DataFrame({"method": method, **band, "share": share[used]}))
+                each = rows["bands"].map(lambda b: b / b[0].sum()).groupby(rows["dataset"])
+                by_dataset = np.array([np.mean(own.tolist(), axis=0) for _, own in each])
+                used = by_dataset[:, 0].mean(axis=0) >= _LEAST_SHARE
+                share, confidence, right = by_dataset[:, :, used].swapaxes(0, 1)
+                hits = right.sum(axis=0) / share.sum(axis=0)
+                # The interval of a ratio, from its linear part in each data set.
+                linear = pd.DataFrame(hits + (right - hits * share) / share.mean(axis=0))
+                ends = np.clip([mean_interval(linear[band])[1:] for band in linear], 0, 1)
+                band = {"confidence": confidence.sum(axis=0) / share.sum(axis=0), "right": hits}
+                frames.append(
+                    pd.DataFrame({"method": method, **band, "low": ends[:, 0], "high": ends[:, 1]})
+                )
         return pd.concat(frames, ignore_index=True)
+
+    def coverage(self) -> pd.DataFrame:
+        """How often the fewest classes with 90% of the probability hold the true one."""
+        covered, size = (self.by_dataset(measure=name) for name in ("covered", "set_size"))
+        rows = [
+            (name, *mean_interval(covered[name]), covered[name].min(), size[name].mean())
+            for name in covered
+        ]
+        return pd.DataFrame(rows, columns=["method", "covered", "low", "high", "least", "set_size"])

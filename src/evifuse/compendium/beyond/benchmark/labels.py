@@ -18,7 +18,7 @@ from evifuse.compendium.beyond.benchmark.label_rivals import (
     Problem,
 )
 from evifuse.compendium.beyond.benchmark.suite import QUICK_DATA, SuiteGrid, measures
-from evifuse.datasets import Dataset, draw_split
+from evifuse.datasets import Dataset, split_objects
 from evifuse.datasets.corruption import redraw_labels, remove_cells
 from evifuse.running.parameters import Several, Share
 from evifuse.tabular import Table
@@ -67,6 +67,7 @@ def run_benchmark(grid: LabelsGrid, runner: Runner) -> pd.DataFrame:
         )
     ]
     results = pd.DataFrame(runner.map(score_method, tasks, "fits"))
+    results = results.drop(columns=["covered", "set_size"])
     return results.assign(log_loss=results["log_loss"].mask(results["method"] == SVM))
 
 
@@ -84,7 +85,7 @@ def drawn(
 ) -> tuple[Problem, Labels]:
     """A problem, and apart from it the test labels. The corruptions of a draw share its split."""
     n_classes, rng = len(data.classes), rng_for("few labels", seed, data.name, draw)
-    train, test = draw_split(data.labels, max(round(train_share * len(data.y)), n_classes), rng)
+    train, test = split_objects(data, train_share, rng)
     table, labels = data.table, data.labels[train]
     if corruption == "missing":
         table = Table.of(remove_cells(data.X, level, rng))

@@ -20,10 +20,10 @@ from evifuse.compendium.beyond.benchmark.table_rivals import (
     RIVALS,
     Problem,
 )
-from evifuse.datasets import Dataset, draw_split
+from evifuse.datasets import Dataset, split_objects
 from evifuse.datasets.layouts import LAYOUTS, Layout, cut
 from evifuse.dispersed.methods import Method, resolve_methods
-from evifuse.errors import InputError
+from evifuse.errors import InputError, unknown
 from evifuse.running.parameters import Several
 from evifuse.tasks.runner import Runner
 from evifuse.tasks.seeds import rng_for, seed_for
@@ -40,12 +40,19 @@ class TablesGrid(SuiteGrid):
     }
 
     methods: Several[str] = USUAL_METHODS
+    control: str | None = None
     layouts: Several[Layout] = LAYOUTS
     n_tables: Several[PositiveInt] = (5,)
     k: PositiveInt = 5
 
     def resolved(self) -> dict[str, Method]:
+        """The control first: by default your first own method, or else the first one."""
         methods = resolve_methods(self.methods, USUAL_METHODS, references=RIVALS)
+        own = [name for name, method in methods.items() if method.code]
+        control = (self.control or next(iter(own or methods))).rpartition(":")[2]
+        if control not in methods:
+            raise unknown("control", control, methods)
+        methods = {control: methods[control]} | methods
         for name, method in methods.items():
             if name not in RIVALS and method.needs_linked_rows:
                 raise InputError(f"method {name!r} needs labelled objects that span the tables")
@@ -85,7 +92,7 @@ def drawn(
 ) -> tuple[Problem, Labels]:
     """A problem, and apart from it the test labels. The layouts of a draw share its split."""
     rng = rng_for("benchmark split", seed, data.name, draw)
-    train, test = draw_split(data.labels, round(_TRAIN_SHARE * len(data.y)), rng)
+    train, test = split_objects(data, _TRAIN_SHARE, rng)
     rng = rng_for("benchmark layout", seed, data.name, draw, layout)
     try:
         tables = cut(data.labels[train], data.X.shape[1], layout, rng, n_tables)

@@ -8,19 +8,29 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, NullLocator
 
-from evifuse.compendium.beyond.benchmark.findings import Findings, mean_interval
+from evifuse.compendium.beyond.benchmark.findings import MEASURES, Findings
 from evifuse.compendium.beyond.benchmark.label_rivals import FUSED, GIVEN, OWN_CLASSIFIER
 from evifuse.compendium.beyond.benchmark.labels import COMPARED
+from evifuse.compendium.beyond.benchmark.suite import SuiteGrid
 from evifuse.datasets.layouts import INDEPENDENT
-from evifuse.report.figures import legend_below, panels
-from evifuse.report.output import Shown, p_value, say
+from evifuse.report.figures import box_plots, panels, reliability
+from evifuse.report.output import Shown, in_words, labelled_p, p_value, say
 from evifuse.report.style import BLACK, GREY, colour
-from evifuse.report.tables import View, as_text, plain, wide
+from evifuse.report.tables import View, as_text, plain, wide, with_interval
+from evifuse.report.wording import words
+from evifuse.stats import mean_interval
 
 CONDITIONS = {"none": "clean", "missing": "missing cells", "label_noise": "noisy labels"}
 ALL_INDEPENDENT = "independent"
 
-_LEAST_SHARE = 0.005  # of the objects; an emptier band of confidence is mostly chance
+DIFFERENCES = (
+    "How much more each rival errs. A dot is a data set, and a diamond the mean with its 95% "
+    "interval. Right of zero, the rival is worse."
+)
+RELIABILITY = (
+    "Reliability diagram. Below the diagonal a method is too sure, and above it too modest. "
+    "Vertical lines are 95% intervals over the data sets."
+)
 
 
 def by_layout(results: pd.DataFrame) -> Findings:
@@ -40,9 +50,9 @@ def by_corruption(results: pd.DataFrame) -> Findings:
 def summary_view(findings: Findings) -> View:
     """Means with their intervals; the lowest of each group in bold."""
     table = findings.summary().set_index([findings.setting, "method"])
-    text, cells, bold = as_text(table), {}, {}
+    cells, bold = {}, {}
     for measure, heading in (("error", "error"), ("log_loss", "log loss")):
-        cells[heading] = text[measure] + _interval(text[f"{measure}_low"], text[f"{measure}_high"])
+        cells[heading] = with_interval(table, measure, f"{measure}_low", f"{measure}_high")
         bold[heading] = table[measure] == table[measure].groupby(level=0).transform("min")
     return View(pd.DataFrame(cells), pd.DataFrame(bold))
 
@@ -52,17 +62,17 @@ def differences_view(findings: Findings) -> View:
     table = table.set_index([findings.setting, "rival"])
     text = as_text(table)
     cells = {
-        "difference": text["difference"] + _interval(text["low"], text["high"]),
+        "difference": with_interval(table, "difference", "low", "high"),
         "ratio": as_text((table["ours"] / table["theirs"]).to_frame(), 2)[0],
         "won–lost": text["wins"] + "–" + text["losses"],
-        "Holm's p": table["holm"].map(p_value).astype(str),
+        "Holm's p, against the control": table["holm_control"].map(p_value).astype(str),
+        "Holm's p, of all pairs": table["holm"].map(p_value).astype(str),
     }
     return View(pd.DataFrame(cells))
 
 
 def losses_view(losses: pd.DataFrame) -> View:
-    names = {"ours": "our error", "rival": "best rival", "theirs": "its error"}
-    return plain(losses.replace({"corruption": CONDITIONS}).rename(columns=names))
+    return plain(losses.rename(columns={"ours": "error", "theirs": "the rival's"}))
 
 
 def headline(findings: Findings) -> Shown:
@@ -71,10 +81,10 @@ def headline(findings: Findings) -> Shown:
     strongest = errors.loc[errors.groupby(findings.setting, sort=False)["theirs"].idxmin()]
     return say(
         *(
-            f"{row[findings.setting].capitalize()}: {findings.ours} errs on {row['ours']:.1%}, and "
-            f"the strongest other method, {row['rival']}, on {row['theirs']:.1%}. Ours is ahead on "
-            f"{row['wins']} data sets and behind on {row['losses']} "
-            f"(Holm's p = {p_value(row['holm'])})."
+            f"{row[findings.setting].capitalize()}: {words(findings.ours)} errs on "
+            f"{row['ours']:.1%}, and the strongest other method ({words(row['rival'])}) on "
+            f"{row['theirs']:.1%}. Data sets won: {row['wins']}; lost: {row['losses']} "
+            f"({labelled_p(row['holm'])})."
             for _, row in strongest.iterrows()
         )
     )
@@ -91,10 +101,10 @@ def draw_differences(axes: Axes, errors: pd.DataFrame, ours: str) -> None:
             mean, position, xerr=np.nan_to_num(mean - low), fmt="D", color=BLACK, capsize=3
         )
     axes.axvline(0, color=GREY, linewidth=0.8)
-    axes.set_yticks(range(leads.shape[1]), list(leads))
+    axes.set_yticks(range(leads.shape[1]), list(map(words, leads)))
     axes.set(
         ylim=(leads.shape[1] - 0.5, -0.5),
-        xlabel="its error less ours (points;\nthe scale shrinks beyond 5)",
+        xlabel=f"its error less that of {words(ours)}\n(points; the scale shrinks beyond 5)",
     )
     # Linear near zero, where the close rivals are; a few data sets lie tens of points out.
     axes.set_xscale("symlog", linthresh=5, linscale=1.2)
@@ -117,16 +127,29 @@ def differences_figure(findings: Findings) -> Figure:
 
 
 def reliability_figure(bands: pd.DataFrame) -> Figure:
-    """On the diagonal, a method is right as often as it says."""
-    figure, (axes,) = panels([""], 3.8)
-    axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.8)
-    shown = bands[bands["share"] >= _LEAST_SHARE]
-    for marker, (method, rows) in zip("os^vD", shown.groupby("method", sort=False), strict=False):
-        style = {"marker": marker, "color": colour(method), "label": method, "gid": "entry"}
-        axes.plot(rows["confidence"], rows["right"], **style)
-    axes.set(xlabel="probability given to the predicted class", ylabel="share that is right")
-    legend_below(figure, 3)
-    return figure
+    return reliability(bands, "probability given to the predicted class", "share that is right")
+
+
+def boxes(findings: Findings) -> Figure:
+    """A panel for each measure."""
+    return box_plots(
+        {words(m): findings.by_dataset(measure=m) for m in MEASURES},
+        "",
+        "on each data set",
+        share=False,
+    )
+
+
+def coverage_view(table: pd.DataFrame) -> View:
+    table = table.set_index("method")
+    cells = {"true class inside": with_interval(table, "covered", "low", "high")}
+    return View(
+        pd.DataFrame(cells).join(
+            as_text(table[["least", "set_size"]], 2).set_axis(
+                ["on the worst data set", "classes in a set"], axis=1
+            )
+        )
+    )
 
 
 def around_classifiers(results: pd.DataFrame) -> pd.DataFrame:
@@ -150,5 +173,11 @@ def around_view(pairs: pd.DataFrame) -> View:
     return plain(table)
 
 
-def _interval(low: pd.Series, high: pd.Series) -> pd.Series:
-    return (" [" + low + ", " + high + "]").where(high != "", "")
+def data_used(grid: SuiteGrid, findings: Findings) -> Shown:
+    names = findings.results["dataset"].unique()
+    if grid.datasets is not None:
+        return say(f"The data sets are {in_words(names)}, with {grid.repeats} draws of each.")
+    return say(
+        f"The {len(names)} UCI data sets played no part in making evifuse's methods, which were "
+        f"frozen before they first saw them. Each has {grid.repeats} draws."
+    )

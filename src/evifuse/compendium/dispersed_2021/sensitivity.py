@@ -1,0 +1,18 @@
+"""The verdicts on the network again, with each open choice made otherwise."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from evifuse.compendium.dispersed_2021 import claims, draws
+from evifuse.compendium.dispersed_2021.network import ComparisonGrid
+from evifuse.report.verdict_views import under_choices
+from evifuse.tasks.runner import Runner
+
+
+def verdicts(grid: ComparisonGrid, runner: Runner) -> pd.DataFrame:
+    judged = {}
+    for choice in draws.CHOICES:
+        widths, methods = draws.under(choice, grid, runner)
+        judged[choice] = [*claims.table_2(widths), *claims.table_4(methods), claims.ties(methods)]
+    return under_choices(judged)

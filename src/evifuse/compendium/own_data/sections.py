@@ -1,0 +1,85 @@
+"""The parts of the report. Each says so where these tables cannot give it."""
+
+from __future__ import annotations
+
+from evifuse.compendium.own_data import views
+from evifuse.compendium.own_data.findings import Findings
+from evifuse.compendium.own_data.sources import ResplitGrid, Sources
+from evifuse.report.output import Together, say
+from evifuse.report.run import Run
+from evifuse.report.tables import plain
+from evifuse.report.wording import words
+
+_NOT_MEASURED = say("This needs labelled objects that have all the columns (--test FILE).")
+
+
+def methods(run: Run, findings: Findings, name: str = "comparison") -> object:
+    if not findings.sources.can_rank:
+        return _NOT_MEASURED
+    caption = "Means, with 95% intervals; the recommended method in bold"
+    paired = (
+        f"Each method against {words(findings.best)}, on the same objects. A dot is the mean "
+        "difference, and its line the 95% interval."
+    )
+    return Together(
+        run.table(name, findings.summary(), caption, views.summary_view(findings)),
+        run.figure(name, views.differences_figure(findings), paired),
+    )
+
+
+def sites(run: Run, findings: Findings, name: str = "sites") -> object:
+    table = findings.sites() if len(findings.sources.tables) > 1 else None
+    if table is None or table.empty:
+        return say("This needs several tables, and two classes in one of them.")
+    caption = (
+        f"The {words(findings.criterion)} on each table's own held-out rows: of its own model "
+        f"alone, and fused by {words(findings.best)}"
+    )
+    gains = (
+        "What each table gains on its own rows. Right of zero, fusing helps; a line is the "
+        "95% interval."
+    )
+    return Together(
+        run.table(
+            name, table.assign(answer=views.site_answers(table)), caption, views.sites_view(table)
+        ),
+        run.figure(name, views.sites_figure(table, findings.criterion), gains),
+    )
+
+
+def classes(run: Run, findings: Findings) -> object:
+    if not findings.sources.can_rank:
+        return _NOT_MEASURED
+    found, order = findings.sensitivities(), findings.summary()["method"]
+    caption = "Sensitivity, the share of each class that is found, with 95% intervals"
+    counted = f"The decisions of {words(findings.best)}, summed over all tests"
+    return Together(
+        run.table("sensitivity", found, caption, views.sensitivity_view(found, order)),
+        run.table(
+            "confusion", findings.confusion(), counted, plain(views.confusion_matrix(findings), 0)
+        ),
+    )
+
+
+def probabilities(run: Run, findings: Findings) -> object:
+    if not findings.sources.can_rank:
+        return _NOT_MEASURED
+    caption = (
+        "Reliability diagram. On the diagonal, what is given a probability of 0.8 is true eight "
+        "times in ten. Vertical lines are 95% intervals."
+    )
+    return run.figure("reliability", views.reliability_figure(findings), caption)
+
+
+def reading(run: Run, sources: Sources, grid: ResplitGrid, name: str = "columns") -> object:
+    columns = views.columns_read(sources)
+    view = views.columns_view(columns)
+    caption = "The columns" + f" (the first; {name}.csv has all)" * (len(view.cells) < len(columns))
+    return Together(run.table(name, columns, caption, view), views.protocol(sources, grid))
+
+
+def tests(run: Run, findings: Findings) -> object:
+    if not findings.sources.can_rank:
+        return _NOT_MEASURED
+    caption = f"The first method's {words(findings.criterion)} less the second's"
+    return run.table("tests", findings.tests(), caption)

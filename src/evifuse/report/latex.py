@@ -1,0 +1,42 @@
+"""A table of text as LaTeX that fits the page."""
+
+from __future__ import annotations
+
+import re
+
+import pandas as pd
+from pylatexenc.latexencode import unicode_to_latex
+
+PREAMBLE = r"\usepackage[T2A,T1]{fontenc} \usepackage{amssymb,booktabs,graphicx}"
+
+_LONG_TEXT = 45  # characters; a column with more is set as a paragraph
+_LINES_A_PAGE = 40
+_SHRUNK = r"\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+
+
+def escaped(text: str) -> str:
+    """Cyrillic switches to its own encoding. A character that has no macro shows its number."""
+    plain = unicode_to_latex(text, unknown_char_policy="unihex", unknown_char_warning=False)
+    plain = plain.replace("|", r"\textbar{}").replace("\n", " ")
+    plain = re.sub(r"(?i)(\{\\cyr\w+\})+", r"{\\fontencoding{T2A}\\selectfont\g<0>}", plain)
+    return "{}" + plain if plain.startswith(("[", "*")) else plain  # or `\\` would take it
+
+
+def tabulars(cells: pd.DataFrame, has_index: bool) -> str:
+    """Shrunk if too wide. If too long, in several, between which a page may break."""
+    longest = [max(map(len, column), default=0) for _, column in cells.items()]
+    columns = "".join(r"p{0.3\linewidth}" if n > _LONG_TEXT else "r" for n in longest)
+    step = max(_LINES_A_PAGE // -(-max([*longest, 1]) // _LONG_TEXT), 1)
+    pieces = []
+    for start in range(0, len(cells) or 1, step):
+        styler = cells.iloc[start : start + step].style
+        # The Styler cuts large tables short unless it is told not to.
+        with pd.option_context("styler.render.max_elements", 2**30):
+            tabular = (styler if has_index else styler.hide()).to_latex(
+                hrules=True,
+                multicol_align="c",
+                multirow_align="naive",
+                column_format="l" * cells.index.nlevels * has_index + columns,
+            )
+        pieces.append(f"{_SHRUNK}\n{tabular.rstrip()}}}\n")
+    return "\n\\medskip\n".join(pieces)
