@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from typing import Any
 
 from evifuse.cli import _options
@@ -16,7 +18,6 @@ def write_report(notebook: str, given: dict[str, Any], options: Namespace) -> No
     This process imports no estimator: the kernel reads the files, and holds the memory.
     """
     from evifuse.compendium import STUDIES
-    from evifuse.report.page import as_page
     from evifuse.running.reproduce import reproduce
     from evifuse.running.staging import flatten, staged
     from evifuse.workspace import write_atomically
@@ -26,7 +27,12 @@ def write_report(notebook: str, given: dict[str, Any], options: Namespace) -> No
     if twice := parameters.keys() & _options.run_parameters(options).keys():
         raise InputError(f"{twice.pop()!r} is given both as an option and with -p")
     parameters |= _options.run_parameters(options)
-    with staged(options.out) as folder, progress_display() as observe:
+    with (
+        staged(options.out) as folder,
+        progress_display() as observe,
+        ThreadPoolExecutor(1) as meanwhile,
+    ):
+        page = meanwhile.submit(import_module, "evifuse.report.page")  # it takes a second
         placement = _options.workers(options)
         finished = reproduce(
             STUDIES, [notebook], parameters, out=folder, observe=observe, **placement
@@ -34,7 +40,8 @@ def write_report(notebook: str, given: dict[str, Any], options: Namespace) -> No
         if finished.notes:
             raise InputError(finished.notes[0])
         write_atomically(
-            folder / "report.html", as_page(folder / "notebooks" / f"{notebook}.ipynb")
+            folder / "report.html",
+            page.result().as_page(folder / "notebooks" / f"{notebook}.ipynb"),
         )
         flatten(folder)
     emit(f"{options.out / 'report.html'}\n")

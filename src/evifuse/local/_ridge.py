@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.linalg import cholesky, eigh, solve_triangular
+from scipy.linalg import cholesky, solve_triangular
 
 from evifuse.arrays import Floats
 from evifuse.local._sampling import evenly
@@ -27,7 +27,7 @@ class KernelRidge:
         jitter = _JITTER * np.eye(len(self.landmarks))
         root = cholesky(self._kernel(self.landmarks) + jitter, lower=True, check_finite=False)
         features = solve_triangular(root, self._kernel(points).T, lower=True, check_finite=False)
-        spectrum, basis = eigh(features @ features.T, driver="evd", check_finite=False)
+        spectrum, basis = np.linalg.eigh(features @ features.T)  # unlike SciPy's, without the GIL
         rotated = features.T @ basis
         moment = rotated.T @ targets
         gains = 1 / (spectrum + _PENALTIES[:, None])

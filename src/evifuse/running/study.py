@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from nbformat import NotebookNode
-
-from evifuse.running.notebook_files import derive, is_edited, read_notebook
 from evifuse.running.tolerances import Tolerance
 from evifuse.workspace import COMPENDIUM
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 NOTEBOOKS = COMPENDIUM / "notebooks"
 
@@ -55,6 +55,9 @@ class Study:
 
     def notebook(self) -> NotebookNode:
         """What to run. A derived notebook that someone edited runs as they left it."""
+        # nbformat takes a second to import, and every kernel and worker reads the declarations.
+        from evifuse.running.notebook_files import derive, is_edited, read_notebook
+
         if self.source is None:
             return read_notebook(self.path)
         if self.path.exists() and is_edited(existing := read_notebook(self.path)):

@@ -8,6 +8,9 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
+
+_BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 
 
 def module_files(name: str, file: Path) -> list[Path]:
@@ -45,7 +48,10 @@ def source_hash(files: list[Path]) -> str:
 
 
 def _imports(file: Path, root: Path) -> Iterator[Path]:
-    for node in ast.walk(ast.parse(file.read_bytes(), str(file))):
+    waiting: list[Any] = [ast.parse(file.read_bytes(), str(file))]
+    while waiting:  # statements only: expressions hold no import, and are most of the tree
+        node = waiting.pop()
+        waiting += [inner for name in _BLOCKS for inner in getattr(node, name, ())]
         if isinstance(node, ast.Import):
             yield from (root.joinpath(*alias.name.split(".")) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):

@@ -5,11 +5,12 @@ from __future__ import annotations
 import pandas as pd
 
 from evifuse.compendium.own_data.sources import ResplitGrid, Sources
-from evifuse.running.parameters import Several
+from evifuse.running.parameters import Several, SeveralRepeats
 
 
 class HospitalGrid(ResplitGrid):
     files: Several[str] = ("heart",)
+    repeats: SeveralRepeats = 10
 
 
 def table_profiles(sources: Sources) -> pd.DataFrame:

@@ -42,7 +42,7 @@ class ResplitGrid(Parameters):
     methods: Several[str] | None = None
     n_tables: Several[PositiveInt] = (5,)
     k: PositiveInt = 5
-    repeats: SeveralRepeats = 10
+    repeats: SeveralRepeats = 8
     test_share: Annotated[float, Field(gt=0, lt=1)] = 0.3
     max_rows: Annotated[int, Field(ge=10)] = MAX_ROWS
 
