@@ -1,5 +1,6 @@
 """Sphinx settings. The source folder is the checkout, so links work on GitHub and here alike."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -7,12 +8,15 @@ from docutils import nodes
 from latex2mathml.converter import convert
 
 from evifuse.compendium import PARTS
+from evifuse.report.page import TABLE_STYLE
+
+sys.path.insert(0, str(Path(__file__).parent))  # for notebook_pages
 
 project = html_title = "evifuse"
 copyright = "2027 The evifuse developers"
-extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "notebook_pages"]
 root_doc = "README"
-include_patterns = ["README.md", "CHANGELOG.md", "docs/*.md", "docs/*.rst", "notebooks/**"]
+include_patterns = ["README.md", "CHANGELOG.md", "docs/*.md", "docs/**.rst", "notebooks/**"]
 exclude_patterns = [".*", "runs", "site", "**/.ipynb_checkpoints"]
 
 nb_execution_mode = "off"
@@ -20,14 +24,22 @@ nb_code_prompt_show, nb_code_prompt_hide = "Show the parameters", "Hide the para
 nb_render_markdown_format = "myst"
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
-autodoc_typehints = "none"
+autodoc_default_options = {
+    "members": True,
+    "inherited-members": "BaseEstimator, ClassifierMixin, ClusterMixin",
+}
+autodoc_type_aliases = {
+    name: name
+    for name in ("Floats", "Singles", "Mask", "Indices", "Labels", "ArrayLike", "NDArray")
+}
+maximum_signature_line_length = 90
 autodoc_member_order = "bysource"
 napoleon_use_ivar = True
 
 html_theme = "furo"
 html_use_index = html_domain_indices = False
-html_static_path = ["site.css"]
-html_css_files = ["site.css"]
+html_static_path = ["site.css", str(TABLE_STYLE)]
+html_css_files = ["site.css", TABLE_STYLE.name]
 html_math_renderer = "mathml"  # browsers draw it themselves, so formulas need no network
 
 _NAVIGATION = {
@@ -41,8 +53,10 @@ _NAVIGATION = {
     ],
     "Reference": [
         "docs/methods",
-        "docs/api",
+        "docs/verdicts",
         "docs/deviations",
+        "docs/bibliography",
+        "docs/api",
         "docs/performance",
         "docs/architecture",
         "CHANGELOG",

@@ -1,4 +1,6 @@
 from html.parser import HTMLParser
+from importlib import import_module
+from inspect import getmembers, isfunction
 from urllib.parse import unquote, urlsplit
 
 from evifuse.workspace import COMPENDIUM
@@ -24,7 +26,25 @@ def test_the_site_builds_and_needs_nothing_remote(workspace, run_module):
                 assert tag == "a", (page, address)
             elif address.path:
                 assert (page.parent / unquote(address.path)).exists(), (page, address)
-    assert "<math" in (workspace / "site/notebooks/credal/table_1.html").read_text("utf-8")
-    assert 'href="credal/audit.html"' in (workspace / "site/notebooks/start_here.html").read_text(
-        "utf-8"
-    )
+    pages = {
+        name: (workspace / f"site/notebooks/{name}.html").read_text("utf-8")
+        for name in ("credal/method", "start_here", "dispersed/table_4")
+    }
+    assert "<math" in pages["credal/method"]
+    assert 'href="credal/audit.html#conclusions"' in pages["start_here"]
+    for file in ("table_4.csv", "table_4.tex", "figure_3.pdf", "table_4.ipynb"):
+        assert f'{file}" download' in pages["dispersed/table_4"]
+
+
+def test_each_class_of_the_reference_is_documented():
+    for page in (COMPENDIUM / "docs/api").glob("[A-Z]*.rst"):
+        module, _, name = page.read_text().partition("autoclass:: ")[2].split()[0].rpartition(".")
+        documented = getattr(import_module(module), name)
+        assert "Attributes\n" in documented.__doc__ and "Examples\n" in documented.__doc__, name
+        for method, function in (
+            getmembers(documented, isfunction) if hasattr(documented, "fit") else ()
+        ):
+            if function.__module__.startswith("evifuse") and not method.startswith("_"):
+                assert "Parameters\n" in function.__doc__ and "Returns\n" in function.__doc__, (
+                    method
+                )

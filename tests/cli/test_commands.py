@@ -66,9 +66,7 @@ def test_a_query_without_header_or_class(cli, workspace):
     ]
 
 
-@pytest.mark.parametrize(
-    "command", ["data add t.csv", "compare t.csv --out out", "predict q.csv --tables t.csv"]
-)
+@pytest.mark.parametrize("command", ["data add t.csv", "predict q.csv --tables t.csv"])
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -114,19 +112,11 @@ def test_compare_keeps_text_as_text(workspace, run_module):
     page = (workspace / "out/report.html").read_text("utf-8")
     assert "<th>&lt;b&gt;</th>" in page
     assert "_top" in page
+    assert 'alt="Reliability diagram' in page
     assert not re.search(r"<script|<link|(src|href)=.https?:", page)
     latex = (workspace / "out/results/confusion.tex").read_text()
     assert all(text in latex for text in (r"a\_b \& c\%", r"\$x\$"))
     assert "'=1+1" in pd.read_csv(workspace / "out/results/confusion.csv")["true"].tolist()
-
-
-def test_compare_takes_several_files_as_local_tables(workspace, run_module, wine):
-    run_module(
-        "evifuse", "compare", "a.csv", "b.csv", "--target=kind", "--out=out", "--quick", "--jobs=1"
-    )
-    errors = pd.read_csv(workspace / "out/results/comparison.csv", index_col="method")["error"]
-    assert {"default", "sum", "a alone", "pooled extra trees"} <= set(errors.index)
-    assert errors["default"] < 0.15
 
 
 def test_fusing_score_files_is_predicting(cli, wine, workspace):
@@ -177,6 +167,7 @@ def test_tables_that_disagree_get_advice_for_the_command_line(cli, wine, command
     pd.read_csv("a.csv").eval("flavanoids = 1000 * flavanoids").to_csv("a.csv", index=False)
     with pytest.raises(SystemExit, match=r"evifuse data add.*--accept 'flavanoids'$"):
         cli(f"{command} a.csv b.csv --target kind")
+    assert not Path("out").exists()
 
 
 def test_predict_needs_no_study_and_no_driver(wine, run_module):

@@ -67,3 +67,7 @@ def test_the_readme_quotes_the_results(result, table, methods):
     errors = result(f"beyond/{table}_summary").groupby("method")["error"].first()
     in_order = "[^%]*".join(f"{errors[name]:.1%}" for name in methods)
     assert re.search(in_order, (COMPENDIUM / "README.md").read_text("utf-8"))
+
+
+def test_sets_at_a_coverage_of_nine_tenths_hold_that_much(result):
+    assert result("beyond/benchmark_coverage").set_index("method")["covered"]["default"] >= 0.9

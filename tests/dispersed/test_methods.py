@@ -1,7 +1,13 @@
+import numpy as np
+import pandas as pd
 import pytest
 
+from evifuse.compendium.dispersed_2021.rules import RuleChoice, rule_errors
+from evifuse.dispersed import DispersedClassifier
 from evifuse.dispersed.methods import NAMES, resolve_methods
 from evifuse.errors import InputError
+from evifuse.neighbors import GowerKNN
+from evifuse.tasks.runner import Runner
 
 MINE = """
 from sklearn.linear_model import LogisticRegression
@@ -37,3 +43,29 @@ def test_a_wrong_or_taken_name_is_refused():
         resolve_methods(["border"])
     with pytest.raises(InputError, match="another method is called 'vote'"):
         resolve_methods(["mine.py:vote"])
+
+
+def test_a_rule_learns_from_rows_that_its_scores_did_not_see():
+    rng, told = np.random.default_rng(0), []
+    noise = pd.DataFrame({"u": rng.random(200), "y": rng.choice(["a", "c"], 200)})
+    signal = pd.DataFrame({"v": np.arange(30.0), "y": np.repeat(["a", "b", "c"], 10)})
+
+    def rule(profiles, tables):
+        told.extend(tables)
+        return np.nanmean(profiles, axis=1)
+
+    model = DispersedClassifier(GowerKNN(1), fuser=rule).fit_tables([noise, signal], "y")
+    model.predict(signal)
+    assert (
+        told[0].accuracy < 0.6 < 0.85 < told[1].accuracy
+    )  # on its own rows, a 1-NN is always right
+    assert told[0].class_counts[1] == 0
+    assert np.isnan(told[0].scores[:, 1]).all()
+    assert set(told[0].labels) == {0, 2}
+
+
+def test_the_default_and_a_learning_rule_join_the_papers_table(workspace):
+    (workspace / "mine.py").write_text("def same(profiles, tables): return profiles.sum(axis=1)")
+    grid = RuleChoice(datasets="lymphography", n_tables=3, methods="default,sum,mine.py:same")
+    errors = rule_errors(grid, Runner(1)).set_index("method")["e_one"]
+    assert errors["default"] < errors["sum"] == errors["same"]

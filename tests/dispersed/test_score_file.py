@@ -32,12 +32,12 @@ def with_members(**changes):
 
 def test_a_flipped_bit_is_damage_or_changes_nothing():
     content, rng, n_read = Scores.read(RELEASED).to_bytes(), np.random.default_rng(0), 0
-    expected, _ = fuse_scores([read(content)])
+    expected = fuse_scores([read(content)]).to_frame()
     for _ in range(300):
         flipped = bytearray(content)
         flipped[rng.integers(len(content))] ^= 1 << rng.integers(8)
         with suppress(InputError):
-            assert_frame_equal(fuse_scores([read(flipped)])[0], expected)
+            assert_frame_equal(fuse_scores([read(flipped)]).to_frame(), expected)
             n_read += 1
     assert n_read < 150
 
@@ -75,6 +75,7 @@ def test_a_declared_shape_is_not_allocated():
 def test_files_with_other_numbers_of_rows():
     whole = Scores.read(RELEASED)
     shorter = replace(whole.evidence, scores=whole.evidence.scores[:3])
-    other = replace(whole, evidence=shorter, summary=whole.summary.model_copy(update={"name": "b"}))
+    other = replace(Scores.read(RELEASED), evidence=shorter)
+    other.header.table.name = "b"
     with pytest.raises(InputError, match="damaged"):
         fuse_scores([whole, other])

@@ -2,14 +2,14 @@ import pandas as pd
 import pytest
 
 from evifuse.report import figures, significance
-from evifuse.report.claims import Claim
+from evifuse.report.claims import Claim, Effect
 from evifuse.report.run import start
 from evifuse.report.scorecard import Results, scorecard
 from evifuse.running.parameters import Parameters
 from evifuse.running.study import Part, Study
 
 ERRORS = pd.DataFrame({"a": range(6), "b": range(1, 13, 2), "same": range(6)})
-CLAIM = Claim("It works", "3", "4", "holds in part")
+CLAIM = Claim("It works", [Effect.of("lead", pd.Series([4.0, 4, 4]), "draws", printed=3)])
 
 
 def begin(**values):
@@ -43,4 +43,6 @@ def test_verdicts_reach_the_scorecard_only_under_default_parameters():
     assert not Results.of(quick.folder, studies).own
     default.verdicts(lambda: [CLAIM])
     page = scorecard([Part("A paper", studies)], Results.of(default.folder, studies)).data
-    assert page.endswith("| It works | 3 | 4 | **holds in part** | [study](paper/study.ipynb) |")
+    assert page.endswith(
+        "| 3.0 | lead: 4.0 [4.0, 4.0] | **holds** | [study](paper/study.ipynb#Conclusions) |"
+    )

@@ -46,5 +46,17 @@ def test_text_stays_text():
     assert pd.read_csv(io.StringIO(to_csv(nasty)))["<i>"].tolist()[2:] == ["'=1+1", "-1"]
 
 
+def test_our_names_are_put_in_words_and_a_users_are_not():
+    ours = pivot(TIDY, ["dataset"], "method", "e").html().html
+    theirs = pivot(TIDY.rename(columns={"method": "true"}), ["dataset"], "true", "e").html().html
+    assert "<th>sum rule</th>" in ours
+    assert "<th>sum</th>" in theirs
+
+
+def test_a_long_table_comes_in_pieces_that_each_have_the_headings():
+    latex = plain(pd.DataFrame({"Ж": range(100)})).latex()
+    assert latex.count(r"\begin{tabular}") == latex.count(r"\fontencoding{T2A}") == 3
+
+
 def test_lists_in_words():
     assert [in_words("abc"[:n]) for n in range(4)] == ["none", "a", "a and b", "a, b and c"]

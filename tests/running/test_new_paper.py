@@ -23,15 +23,15 @@ PROTOCOL = "def square(x):\n    return {'x': x, 'square': x * x}"
 NOTEBOOK = """
 import pandas as pd
 from evifuse.compendium.toy_2030.protocol import square
-from evifuse.report.claims import Claim, verdict
+from evifuse.report.claims import Claim, Effect
 from evifuse.report.run import start
 from evifuse.running.parameters import Parameters
 
 run, grid = start("toy/table_1", Parameters, globals())
 table = pd.DataFrame(run.runner.map(square, [{"x": 2.0}, {"x": 3.0}], "squares"))
 run.table("table_1", table, "Squares")
-grow = table["square"].is_monotonic_increasing
-run.verdicts(lambda: [Claim("Squares grow", "4, 9", "4, 9", verdict(grow))])
+larger = Effect.counted("larger", table["square"] > table["x"], needed=100)
+run.verdicts(lambda: [Claim("Squares grow", [larger])])
 """
 
 
@@ -52,7 +52,9 @@ def test_the_plan_verify_and_the_scorecard_follow_the_list(checkout, write_noteb
     run_module("evifuse", "reproduce", "start_here", "toy", "--out", "out", "--jobs", "1")
     page = (checkout.parent / "out/notebooks/start_here.ipynb").read_text("utf-8")
     assert "## 2030: squares" in page
-    assert "| Squares grow | 4, 9 | 4, 9 | **holds** | [table 1](toy/table_1.ipynb) |" in page
+    assert (
+        "larger: 100.0 [34.2, 100.0] | **holds** | [table 1](toy/table_1.ipynb#Conclusions)" in page
+    )
 
     shutil.copytree("out/results/toy", checkout / "results/toy")
     table = pd.read_csv("out/results/toy/table_1.csv")

@@ -29,7 +29,12 @@ def test_committed_notebooks_are_executed_and_clean(study):
     assert "injected-parameters" not in tags
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert all(cell.execution_count for cell in code)
-    assert {out.output_type for cell in code for out in cell.outputs} == {"execute_result"}
+    outputs = [output for cell in code for output in cell.outputs]
+    assert {output.output_type for output in outputs} <= {"execute_result", "display_data"}
+    for picture, below in zip(outputs, [*outputs[1:], None], strict=True):
+        if "image/png" in picture.data:
+            assert picture.metadata["image/png"]["alt"]
+            assert 'class="caption"' in below.data["text/html"]
     assert str(COMPENDIUM) not in json.dumps(notebook)
 
 
@@ -118,3 +123,13 @@ def test_a_derived_notebook_follows_its_source_unless_it_was_edited(workspace):
     study.path.parent.mkdir()
     nbformat.write(derived, study.path)
     assert study.notebook().cells[-1].source.endswith("# mine")
+
+
+@pytest.mark.parametrize(
+    "name", ["dispersed/method", "credal/method", "beyond/methods", "guides/masses"]
+)
+def test_the_hand_calculations_equal_the_librarys(name):
+    cells = nbformat.read(COMPENDIUM / f"notebooks/{name}.ipynb", 4).cells
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    assert code.count("assert") >= 3
+    exec(code, {})

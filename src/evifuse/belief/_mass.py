@@ -62,6 +62,14 @@ class Mass:
         Their masses, normalised; all 0 in total conflict.
     log_agreement : ndarray of shape (n,)
         ln(1 - m(∅)). As a logarithm, it stays exact however close to total the conflict is.
+
+    Examples
+    --------
+    ``&`` is Dempster's rule, ``|`` the disjunctive one, and ``==`` allows for rounding.
+
+    >>> witness = Mass.from_dict({"ab": 0.8, ...: 0.2}, classes="abc")
+    >>> (witness & Mass.from_dict({"bc": 1}, "abc"))["b"]
+    array([0.8])
     """
 
     classes: Classes
@@ -71,13 +79,33 @@ class Mass:
 
     @classmethod
     def from_dense(cls, masses: ArrayLike, classes: Iterable[Hashable] | None = None) -> Mass:
-        """From an array (n, 2**c), or (2**c,) for one object."""
+        """From an array (n, 2**c), or (2**c,) for one object.
+
+        Parameters
+        ----------
+        masses : array of shape (n, 2**c) or (2**c,)
+        classes : sequence, default 0, 1, …
+
+        Returns
+        -------
+        Mass
+        """
         values, frame = over_subsets(masses, classes)
         return cls._validated(frame, range(1, values.shape[1]), values)
 
     @classmethod
     def from_singletons(cls, masses: ArrayLike, classes: Iterable[Hashable] | None = None) -> Mass:
-        """From an array (n, c + 1): each class's mass, then the frame's. Any c works."""
+        """From an array (n, c + 1): each class's mass, then the frame's. Any c works.
+
+        Parameters
+        ----------
+        masses : array of shape (n, c + 1)
+        classes : sequence, default 0, 1, …
+
+        Returns
+        -------
+        Mass
+        """
         values = as_matrix(masses)
         n = values.shape[1] - 1
         if n == 1:
@@ -87,7 +115,17 @@ class Mass:
 
     @classmethod
     def from_dict(cls, masses: Mapping[Any, ArrayLike], classes: Iterable[Hashable]) -> Mass:
-        """From subsets and their masses, which are numbers or arrays (n,)."""
+        """From subsets and their masses, which are numbers or arrays (n,).
+
+        Parameters
+        ----------
+        masses : mapping from a subset to its mass
+        classes : sequence
+
+        Returns
+        -------
+        Mass
+        """
         frame = frame_of(classes, None)
         columns: dict[int, Any] = {0: 0.0, 2 ** len(frame) - 1: 0.0}
         for subset, mass in masses.items():
@@ -99,7 +137,17 @@ class Mass:
 
     @classmethod
     def from_commonality(cls, q: ArrayLike, classes: Iterable[Hashable] | None = None) -> Mass:
-        """The inverse of :meth:`commonality`."""
+        """The inverse of :meth:`commonality`.
+
+        Parameters
+        ----------
+        q : array of shape (n, 2**c)
+        classes : sequence, default 0, 1, …
+
+        Returns
+        -------
+        Mass
+        """
         values, frame = over_subsets(q, classes)
         masses = _on_power_set(
             len(frame),
@@ -110,7 +158,17 @@ class Mass:
 
     @classmethod
     def from_weights(cls, weights: ArrayLike, classes: Iterable[Hashable] | None = None) -> Mass:
-        """The inverse of :meth:`weights`."""
+        """The inverse of :meth:`weights`.
+
+        Parameters
+        ----------
+        weights : array of shape (n, 2**c)
+        classes : sequence, default 0, 1, …
+
+        Returns
+        -------
+        Mass
+        """
         values, frame = over_subsets(weights, classes)
         if not (values > 0).all():
             raise InputError("weights must be positive")
@@ -229,7 +287,16 @@ class Mass:
         return _display.draw(self.to_frame(), ax)
 
     def to_dict(self, row: int = 0) -> dict[Classes, float]:
-        """One object's focal sets and masses, without those that are only rounding error."""
+        """One object's focal sets and masses, without those that are only rounding error.
+
+        Parameters
+        ----------
+        row : int
+
+        Returns
+        -------
+        dict from a tuple of classes to its mass
+        """
         agreement = np.exp(self.log_agreement[row])
         found: dict[Classes, float] = {(): float(1 - agreement)} if agreement < 1 - 1e-14 else {}
         for position in np.flatnonzero(self.shares[row] > 1e-14):
@@ -238,7 +305,12 @@ class Mass:
         return found
 
     def to_dense(self) -> Floats:
-        """The masses of all subsets, (n, 2**c); column 0 is the conflict."""
+        """The masses of all subsets, (n, 2**c); column 0 is the conflict.
+
+        Returns
+        -------
+        ndarray of shape (n, 2**c)
+        """
         return self.on(power_set(len(self.classes)).sets)
 
     def on(self, sets: Sets) -> Floats:
@@ -250,7 +322,12 @@ class Mass:
         return masses
 
     def conflict(self) -> Floats:
-        """m(∅), (n,). It may round to 1 without being total; see ``total_conflict``."""
+        """m(∅), (n,). It may round to 1 without being total; see ``total_conflict``.
+
+        Returns
+        -------
+        ndarray of shape (n,)
+        """
         return 0.0 - np.expm1(self.log_agreement)
 
     @property
@@ -259,21 +336,48 @@ class Mass:
         return np.isneginf(self.log_agreement)
 
     def commonality(self, subset: Any = None) -> Floats:
-        """q(A) = Σ m(B) over B ⊇ A."""
+        """q(A) = Σ m(B) over B ⊇ A.
+
+        Parameters
+        ----------
+        subset : class, collection of classes or ``...``, optional
+
+        Returns
+        -------
+        ndarray of shape (n,), or (n, 2**c) without a subset
+        """
         if subset is None:
             return self._transformed(lambda lattice, masses: lattice.superset_sums(masses))
         bits = bits_of(subset, self.classes)
         return self._sum(lambda focal: focal & bits == bits) + self.conflict() * (bits == 0)
 
     def credibility(self, subset: Any = None) -> Floats:
-        """bel(A) = Σ m(B) over ∅ ≠ B ⊆ A."""
+        """bel(A) = Σ m(B) over ∅ ≠ B ⊆ A.
+
+        Parameters
+        ----------
+        subset : class, collection of classes or ``...``, optional
+
+        Returns
+        -------
+        ndarray of shape (n,), or (n, 2**c) without a subset
+        """
         if subset is None:
             return self._transformed(_subset_sums)
         bits = bits_of(subset, self.classes)
         return self._sum(lambda focal: focal & bits == focal)
 
     def plausibility(self, subset: Any = None) -> Floats:
-        """pl(A) = Σ m(B) over the B that meet A."""
+        """pl(A) = Σ m(B) over the B that meet A.
+
+        Parameters
+        ----------
+        subset : class, collection of classes or ``...``, optional
+
+        Returns
+        -------
+        ndarray of shape (n,), or (n, 2**c) without a subset
+        """
         if subset is None:
             credibility = self.credibility()
             return credibility[:, -1:] - credibility[:, ::-1]
@@ -281,7 +385,12 @@ class Mass:
         return self._sum(lambda focal: focal & bits != 0)
 
     def weights(self) -> Floats:
-        """The conjunctive weights (Denœux 2008), with 1 for the frame."""
+        """The conjunctive weights (Denœux 2008), with 1 for the frame.
+
+        Returns
+        -------
+        ndarray of shape (n, 2**c)
+        """
 
         def block(lattice: Lattice, rows: slice) -> Floats:
             return np.exp(self[rows].log_weights(lattice))
@@ -313,7 +422,16 @@ class Mass:
         return log_w
 
     def discount(self, reliability: ArrayLike) -> Mass:
-        """Keep the share ``reliability``, a number or (n,), and give the frame the rest."""
+        """Keep the share ``reliability``, a number or (n,), and give the frame the rest.
+
+        Parameters
+        ----------
+        reliability : float, or array of shape (n,)
+
+        Returns
+        -------
+        Mass
+        """
         kept = np.atleast_1d(np.asarray(reliability, dtype=np.float64))
         if kept.shape not in ((1,), (len(self),)) or not ((kept >= 0) & (kept <= 1)).all():
             raise InputError(
@@ -358,16 +476,31 @@ class Mass:
         return result
 
     def normalise(self) -> Mass:
-        """Without the conflict; total conflict is an error."""
+        """Without the conflict; total conflict is an error.
+
+        Returns
+        -------
+        Mass
+        """
         self._refuse_total_conflict()
         return Mass(self.classes, self.sets, self.shares, np.zeros(len(self)))
 
     def contour(self) -> Floats:
-        """The plausibility of each class, (n, c)."""
+        """The plausibility of each class, (n, c).
+
+        Returns
+        -------
+        ndarray of shape (n, c)
+        """
         return per_class(self, "plausibility") * np.exp(self.log_agreement)[:, None]
 
     def pignistic(self) -> Floats:
-        """Each set's mass shared among its classes, normalised, (n, c)."""
+        """Each set's mass shared among its classes, normalised, (n, c).
+
+        Returns
+        -------
+        ndarray of shape (n, c)
+        """
         self._refuse_total_conflict()
         return per_class(self, "pignistic")
 
@@ -388,6 +521,16 @@ class Mass:
     def decisions(self, criterion: Criterion = "pignistic") -> list[Classes]:
         """What :meth:`decide` marks, as labels: a tuple for each object.
 
+        Parameters
+        ----------
+        criterion : str
+
+        Returns
+        -------
+        list of tuples
+
+        Examples
+        --------
         >>> Mass.from_dict({"a": 0.4, "bc": 0.5, ...: 0.1}, "abc").decisions("interval_dominance")
         [('a', 'b', 'c')]
         """

@@ -24,7 +24,27 @@ CLUSTERERS: dict[str, Callable[..., Any]] = {
 
 
 class Clustering:
-    """Centres, each clustered point's cluster, and the overlap S_max of equation 31."""
+    """One clustering, for the published mechanisms.
+
+    Parameters
+    ----------
+    points : ndarray of shape (n, p)
+    clusterer : {"fcm", "kmeans", "mixture"}
+    n_clusters : int
+    seed : int
+
+    Attributes
+    ----------
+    centres : ndarray of shape (n_clusters, p)
+    clusters : ndarray of shape (n,)
+    overlap : float
+        S_max of equation 31.
+
+    Examples
+    --------
+    >>> np.sort(Clustering(np.array([[0.0], [2], [8], [10]]), "kmeans", 2, 0).centres.round(), 0).T
+    array([[1., 9.]])
+    """
 
     def __init__(self, points: Floats, clusterer: str, n_clusters: int, seed: int) -> None:
         if clusterer not in CLUSTERERS:

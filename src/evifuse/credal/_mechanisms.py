@@ -31,14 +31,48 @@ class _Mechanism:
         np.add.at(self.counts, (clustering.clusters, labels), 1)
 
     def mass(self, points: Floats, labels: Labels) -> Mass:
-        """The fused mass of points that the classifier gave these labels."""
+        """The fused mass of points that the classifier gave these labels.
+
+        Parameters
+        ----------
+        points : ndarray of shape (n, p)
+        labels : ndarray of shape (n,)
+            The classifier's, as positions among the classes.
+
+        Returns
+        -------
+        Mass
+        """
         raise NotImplementedError
 
     def decide(self, points: Floats, labels: Labels) -> Labels:
+        """The most probable classes, as positions.
+
+        Parameters
+        ----------
+        points : ndarray of shape (n, p)
+        labels : ndarray of shape (n,)
+            The classifier's, as positions among the classes.
+
+        Returns
+        -------
+        ndarray of shape (n,)
+        """
         return self.probabilities(points, labels).argmax(axis=1)
 
     def probabilities(self, points: Floats, labels: Labels) -> Floats:
-        """Pignistic probabilities, in blocks. In total conflict, the classifier's label stands."""
+        """Pignistic probabilities, in blocks. In total conflict, the classifier's label stands.
+
+        Parameters
+        ----------
+        points : ndarray of shape (n, p)
+        labels : ndarray of shape (n,)
+            The classifier's, as positions among the classes.
+
+        Returns
+        -------
+        ndarray of shape (n, c)
+        """
         result = np.eye(len(self.supervised))[labels]
         step = max(2**17 >> len(self.supervised), 1)
         for start in range(0, len(points), step):
@@ -49,9 +83,43 @@ class _Mechanism:
 
 
 class Mechanism2012(_Mechanism):
-    """Equations 16-19: a cluster's label shares, discounted by the distance to its centre."""
+    """Equations 16-19: a cluster's label shares, discounted by the distance to its centre.
+
+    Parameters
+    ----------
+    supervised : Mass
+        Of :func:`appriou_masses`, with a row for each label.
+    clustering : Clustering
+    labels : ndarray of shape (n,)
+        The classifier's labels of the clustered points.
+
+    Attributes
+    ----------
+    counts : ndarray of shape (clusters, c)
+        Each cluster's points with each label.
+
+    Examples
+    --------
+    >>> from evifuse.credal import appriou_masses
+    >>> points, labels = np.array([[0.0], [1], [8], [9]]), np.array([0, 0, 1, 1])
+    >>> clustering = Clustering(points, "kmeans", 2, seed=0)
+    >>> Mechanism2012(appriou_masses(labels, labels, 2), clustering, labels).decide(points, labels)
+    array([0, 0, 1, 1])
+    """
 
     def mass(self, points: Floats, labels: Labels) -> Mass:
+        """The fused masses.
+
+        Parameters
+        ----------
+        points : ndarray of shape (n, p)
+        labels : ndarray of shape (n,)
+            The classifier's, as positions among the classes.
+
+        Returns
+        -------
+        Mass
+        """
         cluster = self.clustering.model.predict(points)
         empty = ~self.counts.any(axis=1)
         counts = np.column_stack([self.counts, empty])
@@ -65,8 +133,30 @@ class Mechanism2012(_Mechanism):
 class Mechanism2017(_Mechanism):
     """Equations 25-33: cluster masses discounted by neatness, then the cautious rule.
 
-    ``normalise`` removes the conflict from the cluster masses, and ``own_cluster`` reads
-    equation 26 as using the neatness for the object's own cluster throughout.
+    Parameters
+    ----------
+    supervised : Mass
+        Of :func:`appriou_masses`, with a row for each label.
+    clustering : Clustering
+    labels : ndarray of shape (n,)
+        The classifier's labels of the clustered points.
+    normalise : bool
+        Remove the conflict from the cluster masses.
+    own_cluster : bool
+        Read equation 26 as using the neatness for the object's own cluster throughout.
+
+    Attributes
+    ----------
+    counts : ndarray of shape (clusters, c)
+        Each cluster's points with each label.
+
+    Examples
+    --------
+    >>> from evifuse.credal import appriou_masses
+    >>> points, labels = np.array([[0.0], [1], [8], [9]]), np.array([0, 0, 1, 1])
+    >>> clustering = Clustering(points, "kmeans", 2, seed=0)
+    >>> Mechanism2017(appriou_masses(labels, labels, 2), clustering, labels).decide(points, labels)
+    array([0, 0, 1, 1])
     """
 
     def __init__(
@@ -92,7 +182,16 @@ class Mechanism2017(_Mechanism):
         self.doubts = {i: 1 - mass.commonality() for i, mass in self.cluster_masses.items()}
 
     def unsupervised(self, points: Floats) -> Mass:
-        """The conjunctive combination of the cluster masses, each discounted by its neatness."""
+        """The conjunctive combination of the cluster masses, each discounted by its neatness.
+
+        Parameters
+        ----------
+        points : ndarray of shape (n, p)
+
+        Returns
+        -------
+        Mass
+        """
         membership = fuzzy_memberships(points, self.clustering.centres)
         if self.own_cluster:
             membership[:] = membership.max(axis=1, keepdims=True)
@@ -104,4 +203,16 @@ class Mechanism2017(_Mechanism):
         return Mass.from_commonality(commonality)
 
     def mass(self, points: Floats, labels: Labels) -> Mass:
+        """The fused masses.
+
+        Parameters
+        ----------
+        points : ndarray of shape (n, p)
+        labels : ndarray of shape (n,)
+            The classifier's, as positions among the classes.
+
+        Returns
+        -------
+        Mass
+        """
         return combine([self.supervised[labels], self.unsupervised(points)], "cautious")

@@ -19,12 +19,29 @@ from evifuse.tabular import Table
 
 @dataclass(frozen=True)
 class Dataset:
-    """Typed attributes ``X`` without identifiers, and classes ``y``.
+    """A data set, as :func:`load_dataset` gives it.
 
-    ``ids`` holds the identifier columns, ``is_test`` a fixed split, and ``sites`` who
-    collected each row. ``manifest`` says how its files were read, and ``notes`` what was
-    inferred or set aside in reading it. ``unlabelled`` are the rows without a class, indexed by
-    their site.
+    Attributes
+    ----------
+    X : DataFrame
+        The typed attributes, without identifiers.
+    y : Series
+    ids : DataFrame or None
+        The identifier columns.
+    is_test, sites : Series or None
+        A fixed split, and who collected each row.
+    unlabelled : DataFrame or None
+        The rows without a class, indexed by their site.
+    manifest : Manifest or None
+        How its files were read.
+    notes : tuple of str
+        What was inferred or set aside in reading them.
+
+    Examples
+    --------
+    >>> from evifuse.datasets import load_dataset
+    >>> load_dataset("iris").X.shape
+    (150, 4)
     """
 
     name: str
@@ -97,12 +114,26 @@ class Dataset:
         return pd.Index(self.classes).get_indexer(self.y)
 
     def report(self) -> list[str]:
-        """What was read, in a few phrases."""
+        """What was read, in a few phrases.
+
+        Returns
+        -------
+        list of str
+        """
         sizes = [f"{label} ({size})" for label, size in self.y.value_counts().items()]
         return [*self.notes, f"class {self.y.name!r}: {listing(sizes, 10)}"]
 
     def take(self, rows: Indices) -> Dataset:
-        """The given rows, numbered anew."""
+        """The given rows, numbered anew.
+
+        Parameters
+        ----------
+        rows : array of positions
+
+        Returns
+        -------
+        Dataset
+        """
         parts = {name: getattr(self, name) for name in ("X", "y", "ids", "is_test", "sites")}
         return replace(
             self,
@@ -110,13 +141,32 @@ class Dataset:
         )
 
     def at_most(self, n_rows: int, rng: np.random.Generator) -> Dataset:
-        """A stratified sample, if there are more rows than that."""
+        """A stratified sample, if there are more rows than that.
+
+        Parameters
+        ----------
+        n_rows : int
+        rng : Generator
+
+        Returns
+        -------
+        Dataset
+        """
         if len(self.y) <= n_rows:
             return self
         return self.take(draw_split(self.labels, n_rows, rng)[0])
 
     def split(self, rng: np.random.Generator) -> tuple[Indices, Indices]:
-        """Training rows and test rows, as the manifest prescribes."""
+        """Training rows and test rows, as the manifest prescribes.
+
+        Parameters
+        ----------
+        rng : Generator
+
+        Returns
+        -------
+        two arrays of positions
+        """
         if self.is_test is not None:
             return np.flatnonzero(~self.is_test), np.flatnonzero(self.is_test)
         n_test = max(round(self.splitting.test_share * len(self.y)), 1)
@@ -127,6 +177,14 @@ class Dataset:
         """One table with its class column for each site; one in all without sites.
 
         With ``unlabelled``, each ends with its rows that have no class.
+
+        Parameters
+        ----------
+        unlabelled : bool
+
+        Returns
+        -------
+        dict from a name to a DataFrame
         """
         frame = pd.concat([self.X, self.y], axis=1)
         tables = {self.name: frame}

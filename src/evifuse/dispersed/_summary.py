@@ -107,6 +107,11 @@ class LocalTable:
         abstains, as in a profile.
     labels : ndarray of shape (m,)
         Those rows' classes, as positions among the c.
+
+    Examples
+    --------
+    >>> LocalTable("north", np.array([1, 1]), np.array([[0.9, 0.1], [0.6, 0.4]]), [0, 1]).accuracy
+    0.5
     """
 
     name: str
