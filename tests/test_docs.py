@@ -50,7 +50,7 @@ def files():
 def run(page, capsys):
     """Reports are made on a reduced grid, and ``reproduce`` has tests of its own."""
     printed = []
-    for line in blocks(COMPENDIUM / "docs" / page, "sh").splitlines():
+    for line in filter(None, blocks(COMPENDIUM / "docs" / page, "sh").splitlines()):
         _, command, *rest = shlex.split(line.partition(" > ")[0])
         if command != "reproduce":
             main([command, *rest, *["--quick", "--jobs=1"] * (command in ("compare", "benchmark"))])
@@ -61,7 +61,7 @@ def run(page, capsys):
 def test_your_data(files, capsys):
     assert all(run("your_data.md", capsys))
     errors = pd.read_csv("report/results/comparison.csv", index_col="method")["error"]
-    assert errors["default"] < 0.1 < errors.max()
+    assert errors["default"] < errors["north alone"] < 0.1
     assert pd.read_csv("report/results/sites.csv")["table"].tolist() == ["north", "south"]
     (command,) = re.findall(
         r"<code>evifuse (predict .*?)</code>", Path("report/report.html").read_text("utf-8")

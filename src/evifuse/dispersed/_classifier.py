@@ -292,8 +292,8 @@ class DispersedClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
             Adds ``set``: the classes of :meth:`predict_set`, joined by a bar.
         columns : bool
             Adds ``effect:COLUMN``, by how much the prediction's probability falls when that value
-            is withheld, and ``moved_by``, the three with the largest. Columns that say the same
-            stand in for each other. It takes one more prediction for each column.
+            is withheld, and ``moved_by``, the three with the largest, either way. Columns that
+            say the same stand in for each other. It takes one more prediction for each column.
 
         Returns
         -------

@@ -35,9 +35,9 @@ def column_effects(
     withheld = np.vstack([without(columns[i : i + step]) for i in range(0, len(columns), step)])
     effects = (predict_proba(query)[np.arange(n), chosen] - withheld).T.round(12)
     names = np.array([str(query.attributes[j].name) for j in columns])
-    largest = np.argsort(-effects, axis=1, kind="stable")[:, :_NAMED]
+    largest = np.argsort(-np.abs(effects), axis=1, kind="stable")[:, :_NAMED]
     moved_by = [
-        "|".join(names[top[own[top] >= _NOTABLE]])
+        "|".join(names[top[np.abs(own[top]) >= _NOTABLE]])
         for own, top in zip(effects, largest, strict=True)
     ]
     frame = pd.DataFrame(effects, columns=[f"effect:{name}" for name in names])
