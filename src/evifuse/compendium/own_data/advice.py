@@ -53,7 +53,7 @@ def _no_ranking(findings: Findings) -> list[str]:
     sentences = [
         "These tables cannot show which method is best, or how well a fusion does on complete "
         f"objects. Each row has only its own table's columns, as few as {holdings.sum().min()} of "
-        f"the {len(holdings)}, so the other tables have little or nothing to say about it.",
+        f"the {len(holdings)}, so none shows what all of them give together.",
         "To measure that, give some labelled objects that have all the columns: --test FILE.",
         f"Until then nothing is ranked. The command below runs {words(findings.best)}, which these "
         "data neither support nor speak against.",

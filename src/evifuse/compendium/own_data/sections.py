@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import pandas as pd
+
 from evifuse.compendium.own_data import views
 from evifuse.compendium.own_data.findings import Findings
 from evifuse.compendium.own_data.sources import ResplitGrid, Sources
@@ -48,13 +50,16 @@ def sites(run: Run, findings: Findings, name: str = "sites") -> object:
 
 
 def classes(run: Run, findings: Findings) -> object:
-    if not findings.sources.can_rank:
-        return _NOT_MEASURED
-    found, order = findings.sensitivities(), findings.summary()["method"]
-    caption = "Sensitivity, the share of each class that is found, with 95% intervals"
-    counted = f"The decisions of {words(findings.best)}, summed over all tests"
+    shown = (
+        findings.summary()["method"] if findings.sources.can_rank else pd.Series(findings.fusions)
+    )
+    found = findings.sensitivities().query("method in @shown")
+    caption = (
+        f"Sensitivity, the share of each class that is found, with 95% intervals{_on(findings)}"
+    )
+    counted = f"The decisions of {words(findings.best)}, summed over all tests{_on(findings)}"
     return Together(
-        run.table("sensitivity", found, caption, views.sensitivity_view(found, order)),
+        run.table("sensitivity", found, caption, views.sensitivity_view(found, shown)),
         run.table(
             "confusion", findings.confusion(), counted, plain(views.confusion_matrix(findings), 0)
         ),
@@ -62,13 +67,20 @@ def classes(run: Run, findings: Findings) -> object:
 
 
 def probabilities(run: Run, findings: Findings) -> object:
-    if not findings.sources.can_rank:
-        return _NOT_MEASURED
     caption = (
-        "Reliability diagram. On the diagonal, what is given a probability of 0.8 is true eight "
-        "times in ten. Vertical lines are 95% intervals."
+        f"Reliability diagram{_on(findings)}. On the diagonal, what is given a probability of 0.8 "
+        "is true eight times in ten. Vertical lines are 95% intervals."
     )
-    return run.figure("reliability", views.reliability_figure(findings), caption)
+    area = findings.results["auc"].intervals.loc[findings.best].clip(0, 1)
+    sentence = "The AUC of {} is {:.3f} (95% interval {:.3f} to {:.3f}){}."
+    return Together(
+        say(sentence.format(words(findings.best), *area, _on(findings))),
+        run.figure("reliability", views.reliability_figure(findings), caption),
+    )
+
+
+def _on(findings: Findings) -> str:
+    return "" if findings.sources.can_rank else ", on rows that have only their own table's columns"
 
 
 def reading(run: Run, sources: Sources, grid: ResplitGrid, name: str = "columns") -> object:

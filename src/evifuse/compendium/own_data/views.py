@@ -128,7 +128,7 @@ def reliability_figure(findings: Findings) -> Figure:
     classes = sorted({*findings.sources.class_sizes.index, *sizes.index})
     chosen = [classes.index(sizes.idxmin())] if len(classes) == 2 else slice(None)
     frames = []
-    for method in (findings.best.removesuffix(BALANCED), POOLED):
+    for method in (findings.best.removesuffix(BALANCED), *[POOLED] * findings.sources.can_rank):
         n, claimed, right = findings.judged.bands[method][chosen].sum(axis=0)
         repeats = findings.judged.bands[method][0, 0].sum() / sizes.sum()  # tests of each object
         share = right[n > 0] / n[n > 0]

@@ -176,7 +176,7 @@ def around_view(pairs: pd.DataFrame) -> View:
 def data_used(grid: SuiteGrid, findings: Findings) -> Shown:
     names = findings.results["dataset"].unique()
     if grid.datasets is not None:
-        return say(f"The data sets are {in_words(names)}, with {grid.repeats} draws of each.")
+        return say(f"The data sets are {in_words(names)}. Draws of each: {grid.repeats}.")
     return say(
         f"The {len(names)} UCI data sets played no part in making evifuse's methods, which were "
         f"frozen before they first saw them. Each has {grid.repeats} draws."
