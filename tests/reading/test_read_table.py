@@ -189,6 +189,11 @@ def test_an_object_is_not_taken_for_totals(content):
     assert len(read(content)) == 3
 
 
+@pytest.mark.parametrize("content", ["a,b\n-,n.a.\n1,2\n", "a,b,y\nred,big,p\n,,q\n"])
+def test_an_object_is_not_taken_for_a_further_header(content):
+    assert len(read(content)) == 2
+
+
 @pytest.mark.parametrize(
     ("cells", "years"),
     [

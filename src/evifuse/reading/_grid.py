@@ -15,6 +15,7 @@ from evifuse.errors import InputError, listing
 from evifuse.limits import check_limit
 from evifuse.reading._cells import Cells
 from evifuse.reading._description import MISSING, Layout
+from evifuse.reading._numbers import is_no_number
 from evifuse.reading._sheet import Sheet
 
 Row = tuple[int, list[str]]
@@ -141,7 +142,7 @@ class _Clues:
                 clues.numbers_on_numbers += 1
             elif cell in below:
                 clues.recurring += 1
-            elif not below and rows_below[1:] and cell.casefold() not in names:
+            elif not below and rows_below and cell.casefold() not in names:
                 clues.unclear += 1
             else:
                 clues.known_names += cell.casefold() in names and len(cell) > 1
@@ -173,4 +174,4 @@ class _Clues:
 
 
 def _is_gap(cell: str) -> bool:
-    return not cell or cell in MISSING
+    return not cell or cell in MISSING or is_no_number(cell)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from evifuse.arrays import Floats
@@ -78,14 +77,14 @@ class NumericEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
                 described[columns, 0] = middle.mean(axis=1)
         return described
 
-    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+    def output_names(self) -> list[str]:
         """A number keeps its name, and an indicator is ``column_level``."""
         names = []
         for source, level in zip(self.source_, self.level_, strict=True):
             column = self.schema_.attributes[source]
             suffix = "" if np.isnan(level) else f"_{column.levels[int(level)]}"
             names.append(f"{column.name}{suffix}")
-        return np.array(names, dtype=object)
+        return names
 
     def transform(self, X: Any) -> Floats:
         encoded = self._query_table(X).values[:, self.source_]

@@ -32,7 +32,7 @@ class ModelInput:
             imputes = any("Imputer" in type(step).__name__ for step in steps)
             takes_gaps = imputes or all(get_tags(step).input_tags.allow_nan for step in steps)
             self.form, self.encoder = "numbers", NumericEncoder(impute=not takes_gaps).fit(table)
-            self.names = self.encoder.get_feature_names_out().tolist()
+            self.names = self.encoder.output_names()
         self.named = table.named and len(set(self.names)) == len(self.names)
 
     def __call__(self, table: Table) -> Any:
