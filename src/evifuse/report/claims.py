@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from evifuse.report.output import labelled_p
 from evifuse.stats import holm, mean_interval, mean_test, share_interval
 
 LEVEL = 0.05
@@ -18,6 +19,7 @@ MARGIN = 1.0
 
 HOLDS, IN_PART, FAILS, UNKNOWN = "holds", "holds in part", "does not hold", "cannot be assessed"
 SUPPORTED, CONTRADICTED, OPEN = "supported", "contradicted", "open"
+NOT_JUDGED = "not judged"
 _STANDINGS = {SUPPORTED: "ahead", CONTRADICTED: "behind", OPEN: "no clear difference"}
 
 
@@ -114,6 +116,8 @@ def judge(claims: Sequence[Claim | Finding]) -> tuple[pd.DataFrame, pd.DataFrame
     supported = (counted & (beyond >= -1e-9)) | ((beyond > 0) & (effects["holm"] < LEVEL))
     contradicted = short & (counted | (effects["holm_limit"] < LEVEL))
     effects["outcome"] = np.select([supported, contradicted], [SUPPORTED, CONTRADICTED], OPEN)
+    lacking = [i for i, one in enumerate(claims, start=1) if isinstance(one, Claim) and one.lacking]
+    effects.loc[effects["claim"].isin(lacking), "outcome"] = NOT_JUDGED
     rows = [
         _verdict(claim, own)
         for claim, (_, own) in zip(claims, effects.groupby("claim"), strict=True)
@@ -130,7 +134,7 @@ def _verdict(claim: Claim | Finding, effects: pd.DataFrame) -> tuple[str, str, s
     estimate, low, high = map(number, first[["estimate", "low", "high"]])
     ours = f"{first['measure']}: {estimate} [{low}, {high}]"
     if isinstance(claim, Finding):
-        return claim.claim, "", ours, _STANDINGS[first["outcome"]]
+        return claim.claim, "", f"{ours}, {labelled_p(first['holm'])}", _STANDINGS[first["outcome"]]
     printed = claim.lacking or number(first["printed"])
     if claim.lacking:
         return claim.claim, printed, ours, UNKNOWN

@@ -54,7 +54,11 @@ def table_3(draws: pd.DataFrame, cells: pd.DataFrame, by_k: pd.DataFrame) -> lis
     best_k = wide(by_k, ["dataset"], "k", "e_one").idxmin(axis=1)
     ours_is_best = best_k == best_k.index.map(OUR_K)
     return [
-        Claim("The rules' errors can be reproduced", sorted(ranges, key=lambda one: one.estimate)),
+        Claim(
+            "The rules' errors can be reproduced",
+            sorted(ranges, key=lambda one: one.estimate),
+            lacking="our copy lacks k and the local tables",
+        ),
         ties(draws),
         Claim(
             "The paper's k is the best of the three that it tried",
@@ -93,9 +97,10 @@ def table_4(draws: pd.DataFrame) -> list[Claim]:
         return strict(f"lead over {words(rule)}", lambda t: (t[rule] - t["network"]).mean())
 
     def rules_lead(name: str) -> Effect:
-        rule = by_rule[by_rule["dataset"] == name].groupby("method")["e"].mean().idxmin()
-        text, side = f"lead of the best rule on {name}", -1 if name == "artificial" else 1
-        return lenient(text, lambda t: (t["network"] - t[rule])[name].mean(), side=side)
+        text, side = f"lead of each row's best rule on {name}", -1 if name == "artificial" else 1
+        return lenient(
+            text, lambda t: (t["network"] - t[rules].min(axis=1))[name].mean(), side=side
+        )
 
     no_more = {"side": -1, "bound": MARGIN}
     no_ties = size(
