@@ -51,7 +51,7 @@ def test_holms_correction_is_over_the_whole_table():
 def test_a_verdict_survives_if_it_is_that_of_our_own_choice():
     table = under_choices(
         {
-            name: [Claim("It works", [effect(mean)])]
+            name: [[Claim("It works", [effect(mean)])]]
             for name, mean in zip("abc", (3, 4, -3), strict=True)
         }
     )

@@ -52,10 +52,13 @@ def effects_figure(effects: pd.DataFrame) -> Figure:
     return forest({"": effects.set_axis(labels)}, "percentage points")
 
 
-def under_choices(claims: Mapping[str, Sequence[Claim]]) -> pd.DataFrame:
-    """Each claim's verdict and first effect under each choice; the first choice is ours."""
+def under_choices(claims: Mapping[str, Sequence[Sequence[Claim]]]) -> pd.DataFrame:
+    """Each claim's verdict and first effect under each choice; the first choice is ours.
+
+    A choice has a list of claims for each notebook, which is corrected on its own as it is there.
+    """
     frames = []
-    for choice, own in claims.items():
+    for choice, own in ((choice, own) for choice, lists in claims.items() for own in lists):
         verdicts, effects = judge(own)
         first = effects.groupby("claim")[["measure", "estimate", "low", "high"]].first()
         frames.append(

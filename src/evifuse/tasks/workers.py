@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import atexit
 import os
+import shutil
+import tempfile
 import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -45,7 +49,7 @@ class Workers:
             timeout=_IDLE_SECONDS,
             initializer=_follow_parent,
             initargs=(os.getpid(),),
-            env=dict.fromkeys(_THREAD_LIMITS, "1"),
+            env=dict.fromkeys(_THREAD_LIMITS, "1") | _shared_compilation(),
         )
         waiting = iter(calls)
         running: set[Future[Any]] = set()
@@ -64,6 +68,14 @@ class Workers:
         """End the processes now, with whatever they are running."""
         if self._executor is not None:
             self._executor.shutdown(wait=True, kill_workers=True)
+
+
+@cache
+def _shared_compilation() -> dict[str, str]:
+    """What one worker's JAX compiles, the others load. It suits this processor only, so it goes."""
+    folder = tempfile.mkdtemp(prefix="evifuse-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return {"JAX_COMPILATION_CACHE_DIR": folder, "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0"}
 
 
 def _follow_parent(pid: int) -> None:

@@ -37,7 +37,7 @@ class ArtificialGrid(Parameters):
     outliers: Several[Share] = (0, 0.1, 0.2, 0.3, 0.4)
     n_tables: Several[PositiveInt] = (5,)
     k: PositiveInt = 1
-    repeats: SeveralRepeats = 6
+    repeats: SeveralRepeats = 5
 
 
 def errors(grid: ArtificialGrid, runner: Runner) -> pd.DataFrame:

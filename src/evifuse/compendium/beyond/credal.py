@@ -46,7 +46,7 @@ class RepairGrid(Trials):
     )
     missing_share: Share = 0.3
     noise_share: Share = 0.55
-    repeats: PositiveInt = 3
+    repeats: PositiveInt = 2
 
     def conditions(self) -> list[tuple[Corruption, float]]:
         levels = {"none": 0.0, "missing": self.missing_share}

@@ -29,7 +29,7 @@ class ImprovementGrid(NetworkGrid):
 
     QUICK: ClassVar[dict[str, Any]] = {"n_tables": (3,), "repeats": 1, "updates": 300, "folds": 3}
 
-    repeats: PositiveInt = 5
+    repeats: PositiveInt = 3
 
 
 def errors(grid: ImprovementGrid, runner: Runner) -> pd.DataFrame:

@@ -27,7 +27,7 @@ class VariantGrid(NetworkGrid):
         "activations": ("relu", "tanh"),
     }
 
-    n_tables: Several[PositiveInt] = (3, 7)
+    n_tables: Several[PositiveInt] = (5,)
     hidden_ratios: Several[PositiveFloat] = (1, 3, 4, 5)
     activations: Several[str] = ("relu", "tanh", "sigmoid", "gelu")
     scaled_updates: PositiveInt = 300

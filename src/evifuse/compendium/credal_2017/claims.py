@@ -102,9 +102,9 @@ def audit(cells: pd.DataFrame, damaged: Mapping[str, pd.DataFrame]) -> list[Clai
     return [*of_mechanism(cells), Claim(text, leads, _NOT_IN_COPY)]
 
 
-def under_a_choice(cells: pd.DataFrame) -> list[Claim]:
+def under_a_choice(cells: pd.DataFrame) -> list[list[Claim]]:
     gain = cells.set_index("dataset").eval("usable - unfused")
-    return [Claim(_CLEAN_GAIN, [_over_data_sets("gain from fusion", gain)]), *of_mechanism(cells)]
+    return [[Claim(_CLEAN_GAIN, [_over_data_sets("gain from fusion", gain)])], of_mechanism(cells)]
 
 
 def _over_data_sets(measure: str, values: pd.Series, **claimed: Any) -> Effect:

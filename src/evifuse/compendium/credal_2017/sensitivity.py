@@ -33,7 +33,6 @@ def verdicts(grid: CleanGrid, runner: Runner) -> pd.DataFrame:
     whole = audit.with_printed(audit.readings(grid, runner), printed)
     for reading in ("posterior", "normalised"):
         # What the clusters change is measured under the usable reading alone.
-        judged[audit.READINGS[reading]] = claims.under_a_choice(
-            whole.assign(usable=whole[reading])
-        )[:2]
+        gain, (perfect, _) = claims.under_a_choice(whole.assign(usable=whole[reading]))
+        judged[audit.READINGS[reading]] = [gain, [perfect]]
     return under_choices(judged)

@@ -30,6 +30,7 @@ from evifuse.running.parameters import Parameters, Several, Share
 from evifuse.tasks.runner import Runner
 
 CELL = ["dataset", "corruption", "level", "classifier", "clusterer"]
+_UNPRINTED_SPLITS = 5  # for the tables that our copy lacks, on which no verdict rests
 MAX_STUDY_CLASSES = 12
 """The mechanism's time doubles with each class; past this, a table would take hours."""
 
@@ -65,6 +66,7 @@ class MissingGrid(CleanGrid):
     classifiers: Several[Classifier] = tuple(name for name in CLASSIFIERS if name != "network")
     corruptions: Several[Corruption] = ("missing",)
     levels: Several[Share] = (0.3,)
+    repeats: PositiveInt = _UNPRINTED_SPLITS
 
 
 class NoiseGrid(CleanGrid):
@@ -73,6 +75,7 @@ class NoiseGrid(CleanGrid):
     table: Annotated[int, Field(ge=4, le=9)] = 4
     corruptions: Several[Corruption] = ("attribute_noise", "label_noise")
     levels: Several[Share] = (0.55, 0.65, 0.7)
+    repeats: PositiveInt = _UNPRINTED_SPLITS
 
     @model_validator(mode="before")
     @classmethod

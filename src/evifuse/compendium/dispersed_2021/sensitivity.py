@@ -14,5 +14,5 @@ def verdicts(grid: ComparisonGrid, runner: Runner) -> pd.DataFrame:
     judged = {}
     for choice in draws.CHOICES:
         widths, methods = draws.under(choice, grid, runner)
-        judged[choice] = [*claims.table_2(widths), *claims.table_4(methods), claims.ties(methods)]
+        judged[choice] = [claims.table_2(widths), [claims.ties(methods)], claims.table_4(methods)]
     return under_choices(judged)
