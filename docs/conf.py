@@ -24,10 +24,6 @@ nb_code_prompt_show, nb_code_prompt_hide = "Show the parameters", "Hide the para
 nb_render_markdown_format = "myst"
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
-autodoc_default_options = {
-    "members": True,
-    "inherited-members": "BaseEstimator, ClassifierMixin, ClusterMixin",
-}
 autodoc_type_aliases = {
     name: name
     for name in ("Floats", "Singles", "Mask", "Indices", "Labels", "ArrayLike", "NDArray")

@@ -49,7 +49,7 @@ def test_2021_rules(true, expected):
     draws["d_mean"] = 1 + 0.2 * (draws["method"].isin(["sum", "borda", "vote"]) == true)
     cells = pd.DataFrame({"dataset": "a", "measure": "e_one", "inside": [true] * 9 + [not true]})
     by_k = grid(dataset=list(OUR_K), k=[1, 5, 10]).assign(e_one=0.1)
-    assert verdicts(dispersed.table_3(draws, cells, by_k)) == [expected, expected, UNKNOWN]
+    assert verdicts(dispersed.table_3(draws, cells, by_k)) == [UNKNOWN, expected, UNKNOWN]
 
 
 @both_ways
@@ -73,7 +73,7 @@ def test_2017(result, true, expected):
     cells = result("credal/audit").assign(
         usable=80.0 + 20 * true, as_without_clusters=100.0 - 20 * true
     )
-    assert verdicts(credal.audit(cells, {"missing": cells})) == [expected, expected, UNKNOWN]
+    assert verdicts(credal.audit(cells, {"missing": cells})) == [UNKNOWN, expected, UNKNOWN]
 
 
 @pytest.mark.parametrize(

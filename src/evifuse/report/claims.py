@@ -131,8 +131,7 @@ def _corrected(p: pd.Series) -> pd.Series:
 
 def _verdict(claim: Claim | Finding, effects: pd.DataFrame) -> tuple[str, str, str, str]:
     first, outcomes = effects.iloc[0], effects["outcome"].tolist()
-    estimate, low, high = map(number, first[["estimate", "low", "high"]])
-    ours = f"{first['measure']}: {estimate} [{low}, {high}]"
+    ours = _quoted(first)
     if isinstance(claim, Finding):
         return claim.claim, "", f"{ours}, {labelled_p(first['holm'])}", _STANDINGS[first["outcome"]]
     printed = claim.lacking or number(first["printed"])
@@ -141,9 +140,16 @@ def _verdict(claim: Claim | Finding, effects: pd.DataFrame) -> tuple[str, str, s
     if len(outcomes) > 1:
         tally = ", ".join(f"{outcomes.count(o)} {o}" for o in _STANDINGS if o in outcomes)
         ours += f". Its {len(outcomes)} parts: {tally}"
+    if CONTRADICTED in outcomes and outcomes[0] != CONTRADICTED:
+        ours += f". Contradicted: {_quoted(effects.iloc[outcomes.index(CONTRADICTED)])}"
     if SUPPORTED in outcomes:
         return claim.claim, printed, ours, HOLDS if set(outcomes) == {SUPPORTED} else IN_PART
     return claim.claim, printed, ours, FAILS if CONTRADICTED in outcomes else UNKNOWN
+
+
+def _quoted(effect: pd.Series) -> str:
+    estimate, low, high = map(number, effect[["estimate", "low", "high"]])
+    return f"{effect['measure']}: {estimate} [{low}, {high}]"
 
 
 def number(value: float) -> str:

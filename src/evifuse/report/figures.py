@@ -140,6 +140,9 @@ def forest(
             axes.axvline(0, color=GREY, linewidth=0.8)
         axes.set_yticks(range(len(labels)), texts)
         axes.set(ylim=(len(labels) - 0.5, -0.5), xlabel=xlabel)
+    for axes in axes_list[1:]:
+        axes.sharex(axes_list[0])
+    axes_list[0].autoscale(axis="x")
     if any(line.get_gid() for axes in axes_list for line in axes.lines):
         legend_below(figure)
     return figure

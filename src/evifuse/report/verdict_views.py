@@ -32,13 +32,13 @@ def effects_view(effects: pd.DataFrame, own: bool) -> View:
         "ours, with its 95% interval": with_interval(effects, "estimate", "low", "high", 1),
         "claimed": side.mask(effects["holm"].isna(), "at least ")
         + effects["bound"].map("{:g}".format),
-        "test": effects["test"],
+        "outcome": effects["outcome"],
         "tested against": effects["bound"].mask(refuted, effects["limit"]).map("{:g}".format),
         "holm": effects["holm"]
         .mask(refuted, effects["holm_limit"])
         .map(p_value, na_action="ignore")
         .fillna(""),
-        "outcome": effects["outcome"],
+        "test": effects["test"],
     }
     cells["tested against"] = cells["tested against"].mask(effects["holm"].isna(), "")
     hidden = ("claimed", "tested against", "outcome") if own else ()

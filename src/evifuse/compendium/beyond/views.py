@@ -72,7 +72,7 @@ def set_size_figure(
             axes.plot(*point, marker, color=colour(method), label=method, gid="entry")
         axes.set_xlabel("mean set size")
     axes_list[0].set_ylabel("error, ties forgiven")
-    legend_below(figure)
+    legend_below(figure, 3)
     return figure
 
 

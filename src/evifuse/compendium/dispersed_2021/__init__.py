@@ -45,7 +45,7 @@ PART = Part(
             after=("dispersed/table_4",),
             seconds=110,
             has_claims=False,
-            tolerances={"sensitivity": (Tolerance((*MOVING_EFFECTS, "verdict", "survives")),)},
+            tolerances={"sensitivity": (Tolerance(MOVING_EFFECTS),)},
         ),
     ),
 )

@@ -175,5 +175,6 @@ def sites_figure(sites: pd.DataFrame, criterion: str) -> Figure:
         columns={"gain": "estimate"}
     )
     return figures.forest(
-        {"": gains.rename(index="{} ".format)}, f"gain in {words(criterion)} (points)"
+        {"": gains.rename(index="{} ".format)},
+        f"improvement by fusing (points of {words(criterion)})",
     )

@@ -104,7 +104,7 @@ def draw_differences(axes: Axes, errors: pd.DataFrame, ours: str) -> None:
     axes.set_yticks(range(leads.shape[1]), list(map(words, leads)))
     axes.set(
         ylim=(leads.shape[1] - 0.5, -0.5),
-        xlabel=f"its error less that of {words(ours)}\n(points; the scale shrinks beyond 5)",
+        xlabel=f"its error less that of\n{words(ours)}\n(points; compressed beyond 5)",
     )
     # Linear near zero, where the close rivals are; a few data sets lie tens of points out.
     axes.set_xscale("symlog", linthresh=5, linscale=1.2)
