@@ -1,5 +1,6 @@
 """Sphinx settings. The source folder is the checkout, so links work on GitHub and here alike."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,9 @@ autodoc_type_aliases = {
 }
 maximum_signature_line_length = 90
 autodoc_member_order = "bysource"
-napoleon_use_ivar = True
+napoleon_custom_sections = [("Attributes", "params_style")]
+napoleon_use_rtype = False
+strip_signature_backslash = True  # or `classes_` would lose its underscore
 
 html_theme = "furo"
 html_use_index = html_domain_indices = False
@@ -77,9 +80,16 @@ def _skip_inherited(app: Any, kind: str, name: str, *details: Any) -> bool | Non
     return name.endswith(("_request", "_routing", "_params")) or None
 
 
+def _plain_aliases(*event: Any) -> tuple[str | None, ...]:
+    """Sphinx prints its own wrapper around an alias that stands inside another type."""
+    wrapped = re.compile(r"TypeAliasForwardRef\('(\w+)'\)")
+    return tuple(text and wrapped.sub(r"\1", text) for text in event[-2:])
+
+
 def _write_formula(writer: Any, node: nodes.Element) -> None:
     display = "block" if isinstance(node, nodes.math_block) else "inline"
-    writer.body.append(convert(node.astext(), display=display))
+    spaced = re.sub(r"\\(ln|log)(?![a-z])", r"\\operatorname{\1}", node.astext())
+    writer.body.append(convert(spaced, display=display))
     raise nodes.SkipNode
 
 
@@ -87,4 +97,5 @@ def setup(app: Any) -> None:
     app.add_html_math_renderer("mathml", (_write_formula, None), (_write_formula, None))
     app.connect("source-read", _add_navigation)
     app.connect("autodoc-skip-member", _skip_inherited)
+    app.connect("autodoc-process-signature", _plain_aliases)
     app.connect("build-finished", _add_index)

@@ -30,6 +30,8 @@ def test_the_site_builds_and_needs_nothing_remote(workspace, run_module):
         name: (workspace / f"site/notebooks/{name}.html").read_text("utf-8")
         for name in ("credal/method", "start_here", "dispersed/table_4")
     }
+    reference = (workspace / "site/docs/api/DispersedClassifier.html").read_text("utf-8")
+    assert "<strong>classes_</strong>" in reference
     assert "<math" in pages["credal/method"]
     assert 'href="credal/audit.html#conclusions"' in pages["start_here"]
     for file in ("table_4.csv", "table_4.tex", "figure_3.pdf", "table_4.ipynb"):

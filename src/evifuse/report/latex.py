@@ -38,5 +38,5 @@ def tabulars(cells: pd.DataFrame, has_index: bool) -> str:
                 multirow_align="naive",
                 column_format="l" * cells.index.nlevels * has_index + columns,
             )
-        pieces.append(f"{_SHRUNK}\n{tabular.rstrip()}}}\n")
-    return "\n\\medskip\n".join(pieces)
+        pieces.append(f"{_SHRUNK}\n{tabular.rstrip()}}}\\par\n")
+    return "\\medskip\n".join(pieces)
