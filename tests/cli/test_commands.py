@@ -39,7 +39,7 @@ def test_names_and_manifests_serve_as_files(cli, wine, workspace):
 
 def test_a_manifest_renames_recodes_and_rescales(cli, workspace):
     (workspace / "t.csv").write_text("c,s,y\n2,no,1\n3,M,0\n4,M,\n")
-    assert "without a class, set aside: 1" in cli("data add t.csv --target y").err
+    assert "without a class: 1" in cli("data add t.csv --target y").err
     manifest = workspace / "my_data/t.yaml"
     edits = {
         "name: c,": "name: c, rename: chol, scale: 10,",
@@ -126,10 +126,8 @@ def test_fusing_score_files_is_predicting(cli, wine, workspace):
     assert (
         "not anonymisation" in cli("score query.csv --table b.csv --target kind --out b.scores").err
     )
-    assert (
-        cli("fuse a.scores b.scores").out
-        == cli("predict query.csv --tables a.csv b.csv --target kind").out
-    )
+    predicted = table(cli("predict query.csv --tables a.csv b.csv --target kind"))
+    assert table(cli("fuse a.scores b.scores")).equals(predicted.drop(columns="column_1"))
 
     wine.drop(columns="kind").to_csv("query.csv", index=False)
     respelled.to_csv("same.csv", sep=";", decimal=",", encoding="utf-16", index=False)

@@ -76,3 +76,65 @@ def test_a_far_date(predict):
 def test_a_hundred_coded_classes(cli):
     pd.DataFrame({"x": 1.5, "y": np.arange(2000) % 100}).to_csv("t.csv", index=False)
     assert "and 90 more" in cli("data add t.csv --target y").err
+
+
+SIDES = "Title\n" + rows("left,right,y", "2{0},1{0},L", "1{0},2{0},R")
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["right,left\n12,22\n22,12", "22,12\n12,22", "Title\nright,left\n12,22\n22,12"],
+)
+def test_the_tables_title_rows_are_not_cut_from_the_query(predict, query):
+    assert predict(SIDES, query, "--skip-rows 1") == ["L", "R"]
+
+
+def test_the_tables_sheet_is_not_asked_of_the_query(cli):
+    table = pd.read_csv(io.StringIO(AGES))
+    with pd.ExcelWriter("t.xlsx") as book:
+        table.head(3).to_excel(book, sheet_name="old", index=False)
+        table.to_excel(book, sheet_name="data", index=False)
+    table.tail(1).to_excel("q.xlsx", index=False)
+    assert ",old," in cli("predict q.xlsx --tables t.xlsx --target y --sheet data").out
+
+
+def test_codes_that_are_shifted_by_one_are_refused(predict, cli):
+    table = rows("smoker,y", *["0,well", "1,ill"] * 3)
+    with pytest.raises(SystemExit, match="disagree on column 'smoker'"):
+        predict(table, rows("smoker", "1", "2"))
+    Path("u.csv").write_text(rows("smoker,y", *["1,well", "2,ill"] * 3))
+    Path("q.csv").write_text("smoker\n1\n")
+    with pytest.raises(SystemExit, match="tables disagree on column 'smoker'"):
+        cli("predict q.csv --tables t.csv u.csv --target y")
+
+
+def test_the_order_of_the_truth_is_checked_under_another_name(cli):
+    Path("t.csv").write_text(AGES)
+    Path("q.csv").write_text("id,age\nA,22\nB,62\n")
+    cli("score q.csv --table t.csv --target y --out t.scores")
+    Path("truth.csv").write_text("patient_id,y\nB,old\nA,young\n")
+    with pytest.raises(SystemExit, match="put it in their order"):
+        cli("fuse t.scores --truth truth.csv")
+    Path("truth.csv").write_text("y\nyoung\nold\n")
+    assert "not checked" in cli("fuse t.scores --truth truth.csv").err
+
+
+RULES = """import numpy as np
+def logs(profiles): return np.log(profiles + 1).sum(axis=1) - 5
+def shares(profiles): return (profiles + 1).prod(axis=1)
+def boom(profiles): return profiles[:, 7]
+"""
+
+
+def test_a_rule_may_give_logarithms_or_fail_and_is_never_overwritten(predict, cli):
+    Path("r.py").write_text(RULES)
+    with pytest.raises(SystemExit, match="the rule boom failed: IndexError"):
+        predict(AGES, "age\n40", "--method r.py:boom")
+    logs, shares = (
+        cli(f"predict q.csv --tables t.csv --target y --method r.py:{name}").out
+        for name in ("logs", "shares")
+    )
+    assert logs == shares
+    with pytest.raises(SystemExit, match=r"r\.py"):
+        cli("score q.csv --table t.csv --target y --method r.py:logs --out r.py")
+    assert Path("r.py").read_text() == RULES

@@ -432,7 +432,8 @@ class Mass:
         -------
         Mass
         """
-        kept = np.atleast_1d(np.asarray(reliability, dtype=np.float64))
+        rates = np.nan if isinstance(reliability, Mapping) else reliability
+        kept = np.atleast_1d(np.asarray(rates, dtype=np.float64))
         if kept.shape not in ((1,), (len(self),)) or not ((kept >= 0) & (kept <= 1)).all():
             raise InputError(
                 f"reliability must be one number in [0, 1], or one for each of the {len(self)} "

@@ -15,7 +15,6 @@ from evifuse.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-    from evifuse.datasets import Query
     from evifuse.dispersed.score_file import Scores
 
 
@@ -75,7 +74,7 @@ def score(options: Namespace) -> None:
         method,
         query.X,
         query=query.fingerprint(),
-        identifiers=_identifiers(query),
+        identifiers=query.identifier_prints(),
         accept=options.accept or (),
     )
     tell(f"{data.name}: {'; '.join(data.report())}")
@@ -85,7 +84,9 @@ def score(options: Namespace) -> None:
     if out is None:
         emit(scores.to_bytes())
     else:
-        refuse_overwriting([out] * out.is_file(), input_files([options.query, options.table]))
+        code = [Path(options.method.rpartition(":")[0])] if method.code else []
+        inputs = [*input_files([options.query, options.table]), *code]
+        refuse_overwriting([out] * out.is_file(), inputs)
         write_atomically(out, scores.to_bytes())
         tell(f"Wrote {out}.")
     if scores.header.table.held_out:
@@ -116,11 +117,6 @@ def fuse(options: Namespace) -> None:
         print_csv(evaluate(decision, _truth(options, scores), weights, options.coverage))
 
 
-def _identifiers(query: Query) -> dict[str, str]:
-    """Fingerprints by which a file of the true classes can be checked to be in the same order."""
-    return {name.casefold(): query.fingerprint([name]) for name in query.identifiers()}
-
-
 def _truth(options: Namespace, scores: list[Scores]) -> pd.Series:
     from evifuse.datasets import read_truth
     from evifuse.reading import naming
@@ -131,7 +127,11 @@ def _truth(options: Namespace, scores: list[Scores]) -> pd.Series:
         if len(truth.X) != n_rows:
             raise InputError(f"it has {len(truth.X)} rows, and the queries {n_rows}")
         scored = {name: key for one in scores for name, key in one.header.identifiers.items()}
-        for name, key in _identifiers(truth).items():
-            if scored.get(name, key) != key:
+        given = truth.identifier_prints()
+        for name, key in given.items():
+            alike = [own for n, own in scored.items() if n == name or own[0] == key[0]]
+            if alike and key not in alike:
                 raise InputError(f"its column {name!r} is not the queries'; put it in their order")
+        if set(given.values()).isdisjoint(scored.values()):
+            tell("No identifier is in both files, so the order of the classes is not checked.")
         return truth.classes(target)

@@ -15,6 +15,7 @@ _COLUMN_LISTS = {
     "nominal": "numbers that are codes for categories",
     "numeric": "columns that must be numbers",
     "ignore": "columns to leave out",
+    "identifier": "columns that say who an object is; its rows stay together in a split",
     "keep": "columns that only look like identifiers",
 }
 

@@ -88,7 +88,7 @@ class Dataset:
             manifest.title or name,
             manifest.credit,
             manifest,
-            (f"rows without a class, set aside: {y.isna().sum()}",) if y.isna().any() else (),
+            (f"rows without a class: {y.isna().sum()}",) if y.isna().any() else (),
         )
         if y.isna().any():
             sites = pd.Series(name, y.index) if whole.sites is None else whole.sites

@@ -14,6 +14,7 @@ from evifuse.tabular import fold
 
 _FEWEST_ROWS = 3  # one or two odd objects are no reason to refuse
 _MOST_OUTSIDE = 0.75  # of the rows; in another unit, the smallest values may still lie inside
+_MOST_CODES, _CODES_OUTSIDE = 10, 0.15  # a scale of codes that is shifted by one loses a fifth
 _CHANCE = 1e-3  # of refusing a query that is like its tables, over all its columns
 
 
@@ -36,7 +37,11 @@ def _out_of_range(values: Any, tables: Sequence[Any]) -> tuple[int, int, float, 
     known, values = np.concatenate(tables, dtype=float), values[~np.isnan(values)]
     low, high = np.fmin.reduce(known), np.fmax.reduce(known)
     n_odd = int(np.count_nonzero((values < low) | (values > high)))
-    if not low < high or n_odd <= _MOST_OUTSIDE * len(values):
+    if not low < high or n_odd <= _CODES_OUTSIDE * len(values):
+        return None
+    counts = np.unique(known[~np.isnan(known)], return_counts=True)[1]
+    are_codes = len(counts) <= _MOST_CODES and min(counts[0], counts[-1]) >= _FEWEST_ROWS
+    if not are_codes and n_odd <= _MOST_OUTSIDE * len(values):
         return None
     contrast = (
         f"it holds numbers from {values.min():.4g} to {values.max():.4g}, "

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
+from pydantic import ValidationError
 
 from evifuse.datasets._catalogue import read_files
 from evifuse.datasets._dataset import Dataset
@@ -64,25 +66,32 @@ class Query:
                     found[name] = self.text(name)
         return pd.DataFrame(found, self.X.index)
 
-    def fingerprint(self, names: Collection[str] | None = None) -> str:
+    def fingerprint(self) -> str:
         """A hash that survives another separator, encoding, column order or letter case.
 
-        It is of all the columns, or the named ones, and of the file alone: each table's owner must
-        find the same.
+        It is of the file alone: each table's owner must find the same.
         """
-        columns = []
-        for position, name in enumerate(self.sheet.names):
-            if names is not None and name not in names:
-                continue
-            cells = self.sheet.cells(position, self.missing)
-            try:
-                values = typed(cells, self.sheet.declared.get(name) or infer_column(cells))
-            except InputError:  # a column that no table may need is hashed as it is spelled
-                values = self.text(name)
-            codes, distinct = pd.factorize(values)
-            spellings = [*map(normalised, pd.Series(distinct).astype("str")), ""]
-            columns.append((normalised(name), [spellings[code] for code in codes]))
-        return hashlib.sha256(repr(sorted(columns)).encode()).hexdigest()
+        names = enumerate(self.sheet.names)
+        return _hashed(sorted((normalised(name), self._values(at)) for at, name in names))
+
+    def identifier_prints(self) -> dict[str, tuple[str, str]]:
+        """For each identifier column, a hash of its values in any order, and one in theirs."""
+        columns = {name: self._values(self.sheet.names.index(name)) for name in self.identifiers()}
+        return {n.casefold(): (_hashed(sorted(own)), _hashed(own)) for n, own in columns.items()}
+
+    def _values(self, position: int) -> list[str]:
+        cells = self.sheet.cells(position, self.missing)
+        try:
+            values = typed(cells, self.sheet.declared.get(cells.name) or infer_column(cells))
+        except InputError:  # a column that no table may need is hashed as it is spelled
+            values = self.text(cells.name)
+        codes, distinct = pd.factorize(values)
+        spellings = [*map(normalised, pd.Series(distinct).astype("str")), ""]
+        return [spellings[code] for code in codes]
+
+
+def _hashed(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()
 
 
 class _Held(NamedTuple):
@@ -138,11 +147,26 @@ def _sheet(source: str, tables: Sequence[Dataset], options: Mapping[str, Any]) -
     if not is_plain_file(source):
         return Sheet.of(pd.concat(read_files(source)[2], ignore_index=True))
     layout = {name: value for name, value in options.items() if name in Layout.model_fields}
-    expected = [column.label for data in tables for column in data.columns]
+    # Where the tables lie in their files need not be where the query lies in its own.
+    for left_out in ({"skip_rows"}, {"skip_rows", "sheet"}):
+        if left_out & layout.keys():
+            with suppress(InputError, OSError, ValidationError):
+                own = {name: value for name, value in layout.items() if name not in left_out}
+                return _named_sheet(Path(source), Layout(**own), tables, must_share=True)
     with naming(Path(source)):
-        sheet = read_sheet(Path(source), Layout(**layout), expected)
-        if sheet.layout.header is False:
-            return sheet.renamed(_borrowed_header(len(sheet.columns), tables))
+        return _named_sheet(Path(source), Layout(**layout), tables)
+
+
+def _named_sheet(
+    path: Path, layout: Layout, tables: Sequence[Dataset], *, must_share: bool = False
+) -> Sheet:
+    expected = [column.label for data in tables for column in data.columns]
+    sheet = read_sheet(path, layout, expected)
+    if sheet.layout.header is False:
+        named = sheet.renamed(_borrowed_header(len(sheet.columns), tables))
+        return replace(named, notes=(*sheet.notes, "no header, so its columns go by position"))
+    if must_share and set(map(fold, expected)).isdisjoint(map(fold, sheet.names)):
+        raise InputError("it shares no column with the tables")
     return sheet
 
 

@@ -47,7 +47,9 @@ def _overlap(a: ColumnSummary, b: ColumnSummary) -> bool:
         # A few values can lie apart by chance, but hardly by a factor of five.
         chance = 2 / math.comb(min(a.n_present, 20) + min(b.n_present, 20), min(a.n_present, 20))
         other_unit = min(a.n_present, b.n_present) > 1 and 0 < 5 * low[1] < high[0]
-        return high[0] <= low[1] or (chance > 0.002 and not other_unit)
+        # Such as the codes 0 and 1 against 1 and 2.
+        shifted = low[1] == high[0] and low[1] - low[0] == high[1] - high[0] > 0
+        return (high[0] <= low[1] and not shifted) or (chance > 0.002 and not other_unit)
     if span := a.span or b.span:  # codes that one table calls categories and the other numbers
         codes = [as_number(fold(level)) for level in a.levels or b.levels]
         return all(code is not None and code % 1 == 0 for code in codes) and any(

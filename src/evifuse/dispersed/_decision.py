@@ -11,6 +11,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 from evifuse.arrays import Floats, Indices, Mask
 from evifuse.dispersed._federation import Federation
@@ -23,6 +24,7 @@ from evifuse.tabular import matcher
 from evifuse.ties import TOLERANCE, break_ties, top_set
 
 ClassWeight = Mapping[Hashable, float] | Literal["balanced"] | None
+_FAR = 1e300  # stands for infinity, whose differences would be NaN
 
 
 @dataclass(frozen=True)
@@ -54,9 +56,14 @@ class Decision:
         return (self.sets(class_weight) * self.federation.prior).argmax(axis=1)
 
     def probabilities(self) -> Floats:
-        """Supports over their sum; the class shares where there is no support."""
-        lowest = np.fmin.reduce(np.where(np.isinf(self.supports), np.nan, self.supports), axis=1)
-        shares = np.nan_to_num(self.supports - np.fmin(lowest, 0)[:, None], neginf=0)
+        """Supports over their sum; the class shares where there is no support.
+
+        An object's supports are taken as logarithms if one of them is negative.
+        """
+        shares = np.nan_to_num(self.supports, neginf=0)
+        if (rows := (self.supports < 0).any(axis=1)).any():
+            logs = np.nan_to_num(self.supports[rows], nan=-_FAR, neginf=-_FAR, posinf=_FAR)
+            shares[rows] = softmax(logs, axis=1) * (logs > -_FAR)
         prior, sets = self.federation.prior, self.sets()
         top = shares.max(axis=1, keepdims=True)
         shares = np.where(top > 0, break_ties(shares, prior, sets), sets * prior)

@@ -42,7 +42,7 @@ class Header(BaseModel):
     format: Literal["evifuse scores"] = "evifuse scores"
     version: PositiveInt = VERSION
     query: str
-    identifiers: dict[str, str] = {}
+    identifiers: dict[str, tuple[str, str]] = {}
     target: str
     method: str = "default"
     local: str = "RidgeBayes"
@@ -66,7 +66,7 @@ class Scores:
         X: pd.DataFrame,
         *,
         query: str,
-        identifiers: Mapping[str, str],
+        identifiers: Mapping[str, tuple[str, str]],
         accept: Collection[str] = (),
     ) -> Scores:
         """Fit the method's local model on a table, as ``evifuse predict`` would, and score X."""

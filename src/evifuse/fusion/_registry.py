@@ -42,10 +42,16 @@ def fuse(profiles: ArrayLike, rule: str | Rule, templates: Floats | None = None)
     scores = np.array(profiles, dtype=np.float64)  # a copy: a user's rule may write to it
     unscored = np.isnan(scores).all(axis=1)
     if callable(rule):
+        name = getattr(rule, "__name__", rule)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "All-NaN|Mean of empty slice")  # handled below
-            supports = np.asarray(rule(scores), dtype=np.float64)
-        name = getattr(rule, "__name__", rule)
+            try:
+                supports = np.asarray(rule(scores), dtype=np.float64)
+            except (InputError, MemoryError):
+                raise
+            except Exception as error:
+                problem = f"the rule {name} failed: {type(error).__name__}: {error}"
+                raise InputError(problem) from error
         if supports.shape != unscored.shape:
             raise InputError(
                 f"the rule {name} returned the shape {supports.shape}, "

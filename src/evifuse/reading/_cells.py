@@ -36,6 +36,7 @@ class Cells:
     missing: tuple[str, ...] = ()
     decimal: Decimal | None = None
     doubts_points: bool = False
+    labels_rows: bool = False  # it is the first, and the header gives it no name
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -85,6 +86,10 @@ class Cells:
         if self.plain_numbers is not None:
             return self.plain_numbers
         codes, distinct = self.coded
+        if any(isinstance(cell, float) for cell in distinct):
+            for at, cell in enumerate(distinct):
+                if isinstance(cell, str) and cell.endswith("%"):  # a sheet stores 45% as 0.45
+                    raise self.error(at, "is text among stored numbers; enter it as one")
         gaps = [is_no_number(cell) or (lenient and not is_number(cell)) for cell in distinct]
         readings = [
             [

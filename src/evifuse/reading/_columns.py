@@ -52,6 +52,8 @@ def _mostly_numbers(cells: Cells) -> bool:
     for position in range(0, len(distinct), -(-len(distinct) // _SAMPLE) or 1):
         if not is_no_number(distinct[position]):
             (numbers if is_number(distinct[position]) else words).append(position)
+    if numbers and all(str(distinct[i]).startswith("1:") for i in numbers):
+        return False  # titres, not times
     if not words or not numbers:
         return not words
     has_fractions = any(
@@ -60,6 +62,13 @@ def _mostly_numbers(cells: Cells) -> bool:
     counts = np.bincount(codes[codes >= 0], minlength=len(distinct))
     varied = len(numbers) > 2 * len(words) + (0 if has_fractions else 2)
     return varied and (len(numbers) > _MOST_CODES or counts[numbers].sum() > counts[words].sum())
+
+
+def gaps_among_codes(cells: Cells) -> list[str]:
+    """Marks such as ``.`` among classes that are numbers. Beside ``+``, ``-`` is a class."""
+    others = [cell for cell in cells.coded[1] if not is_no_number(cell)]
+    are_codes = len(others) > 1 and all(map(is_number, others))
+    return list(filter(is_no_number, cells.coded[1])) if are_codes else []
 
 
 def slips(cells: Cells) -> dict[str, str]:

@@ -18,7 +18,8 @@ from evifuse.reading._numbers import is_no_number
 ISO = "ISO8601"
 
 _DATE = re.compile(
-    r"(?:\d{1,4}[-/. ]+(?:\d{1,2}|[A-Za-z]{3,9})[-/. ]+|[A-Za-z]{3,9} \d{1,2},? )"
+    r"(?:\d{1,4}[-/. ]+(?:\d{1,2}|[A-Za-z]{3,9})[-/. ]+|[A-Za-z]{3,9} \d{1,2},? "
+    r"|\d{1,2}[A-Za-z]{3})"
     r"\d{1,4}(?:[ T]\d.*)?"
 )
 _DAYS = [
@@ -26,12 +27,13 @@ _DAYS = [
     *(f"%{a}{s}%{b}{s}%{y}" for s in "/.-" for a, b in ("dm", "md") for y in "Yy"),
     *(f"%d{s}{month}{s}{y}" for s in " -" for month in ("%b", "%B") for y in ("%Y", "%y")),
     *(f"{month} %d{comma} %Y" for month in ("%b", "%B") for comma in (",", "")),
+    "%d%b%Y", "%d%b%y",
 ]  # fmt: skip
 _FORMATS = [ISO] + [
     day + time
     for day in _DAYS
     if not day.startswith("%m.")  # dots come with the day first
-    for time in ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+    for time in ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
 ]
 _TRIAL = 8  # cells, on which most formats fail
 _LAST_YEAR = 2029  # that two digits stand for, as in Excel

@@ -7,7 +7,19 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 _SPREADSHEET_ERRORS = ("#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?")
-MISSING = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", *_SPREADSHEET_ERRORS)
+MISSING = (
+    "?",
+    "NA",
+    "N/A",
+    "n/a",
+    "NaN",
+    "nan",
+    "NULL",
+    "null",
+    "<NA>",
+    r"\N",
+    *_SPREADSHEET_ERRORS,
+)
 """What counts as missing by default, beside an empty cell. ``None`` is a category."""
 
 

@@ -7,8 +7,10 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet
 from bs4 import UnicodeDammit
 
@@ -29,6 +31,8 @@ _SAMPLE_COLUMNS, _SAMPLE_CELLS = 100, 10_000  # in which the decimal mark is loo
 
 def read_sheet(path: Path, layout: Layout, expected: Collection[str] = ()) -> Sheet:
     """``expected`` column names help to recognise a header."""
+    if path.suffix.lower() in {".gz", ".zip", ".bz2", ".xz"}:
+        raise InputError("it is compressed; unpack it first")
     if path.suffix.lower() in {".parquet", ".pq"}:
         sheet = _parquet(path)
     elif path.suffix.lower() in _spreadsheet.SUFFIXES:
@@ -60,13 +64,27 @@ def _as_utf_8(content: bytes, encoding: str | None) -> bytes:
 
 
 def _as_typed_by_hand(sheet: Sheet) -> Sheet:
-    """With the decimal mark that its numbers prove, and without totals."""
+    """With the decimal mark that its numbers prove, and without totals or repeated headers."""
+    sheet = sheet.without(_repeated_headers(sheet), "a repeated header")
     columns = sheet.columns[:: -(-len(sheet.columns) // _SAMPLE_COLUMNS)]
     samples = (cells.sample(_SAMPLE_CELLS // len(columns)) for cells in columns)
     decimal = sheet.layout.decimal or proven_decimal(samples)
     return without_totals(
         replace(sheet, layout=sheet.layout.model_copy(update={"decimal": decimal}))
     )
+
+
+def _repeated_headers(sheet: Sheet) -> list[int]:
+    """The rows that spell the columns' names, as where files were joined."""
+    named = [cells for cells in sheet.columns if not cells.labels_rows]
+    rows = np.arange(len(sheet) if len(named) > 1 else 0)
+    for cells in named:
+        if not len(rows) or getattr(cells.content, "dtype", object) != np.dtype(object):
+            return []
+        own = cells.content.take(rows)
+        same = own == cells.name if isinstance(own, np.ndarray) else pc.equal(own, cells.name)
+        rows = rows[np.asarray(same)]
+    return rows.tolist()
 
 
 def _parquet(path: Path) -> Sheet:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from types import MappingProxyType
 from typing import Any
@@ -54,6 +54,8 @@ class Top:
             Cells(self.names[j] or f"column_{j + 1}", contents[j], lines, verbatim.get(j))
             for j in used
         ]
+        if self.layout.header and used[0] == 0 and not self.names[0]:  # as pandas and R write
+            columns[0] = replace(columns[0], labels_rows=True)
         return Sheet(columns, self.layout, notes=self.notes)
 
 
@@ -74,9 +76,19 @@ def find_top(rows: Iterable[Row], layout: Layout, expected: Collection[str]) -> 
 
     def clues(position: int) -> _Clues:
         below = [row for row in cells[position + 1 :] if len(row) >= width]
-        return _Clues.of(cells[position][:width], below, expected)
+        found = _Clues.of(cells[position][:width], below, expected)
+        others = [row for row in below if row != cells[position]]
+        if 0 < len(below) - len(others) < len(others):  # files were joined, each with its header
+            alone = _Clues.of(cells[position][:width], others, expected)
+            return found if alone.numbers_on_numbers or alone.recurring else alone
+        return found
 
     header = layout.header
+    if header is not False and layout.skip_rows is None and start + 2 < len(cells):
+        lower = clues(start + 1)  # a wide title may stand right above the names
+        start += bool(
+            lower.known_names and lower.is_further_header and not clues(start).known_names
+        )
     if header is None:
         header = clues(start).is_header(lines[start])
     if not header and layout.skip_rows is None:
@@ -102,7 +114,11 @@ def find_top(rows: Iterable[Row], layout: Layout, expected: Collection[str]) -> 
 def fitted(line: int, cells: list[str], width: int) -> list[str]:
     """A row's cells, if it has as many as the table."""
     if len(cells) < width or "".join(cells[width:]).strip():
-        raise InputError(f"line {line} has {len(cells)} cells, but the table has {width}")
+        hint = "; if the first column holds row names, give it a heading"
+        is_short_header = line == 1 and len(cells) == width - 1  # as R's write.table leaves it
+        raise InputError(
+            f"line {line} has {len(cells)} cells, but the table has {width}{hint * is_short_header}"
+        )
     return cells[:width]
 
 

@@ -9,11 +9,15 @@ import numpy as np
 from evifuse.reading._cells import Cells
 from evifuse.reading._description import Column
 
+_PEOPLE = "patient|subject|participant|person|respondent|customer|user"
 _SOMEONE = re.compile(
-    r"(?i)id|identifier|uuid|guid|mrn|(patient|pat|subject|subj|participant|person|respondent"
-    r"|record|sample|case|customer|user)[\W_]*(code[\W_]*)?(id|no\.?|nr\.?|num|number)"
+    rf"(?i)id|identifier|uuid|guid|mrn|({_PEOPLE}|pat|subj|record|sample|case)"
+    r"[\W_]*(code[\W_]*)?(id|no\.?|nr\.?|num|number)"
 )
-_SOMETHING = re.compile(r"(?i:.*[\W_](id|identifier|uuid|guid|mrn)|id[\W_].*)|.*[a-z](ID|Id)")
+_SOMETHING = re.compile(
+    rf"(?i:.*[\W_](id|identifier|uuid|guid|mrn)|id[\W_].*|({_PEOPLE})([\W_]*(code|key|name))?"
+    r"|(usubj|pt|p|e|study)id|seqn|(nhs|chart|study)[\W_]*(no\.?|number))|.*[a-z](ID|Id)"
+)
 _A_ROW = re.compile(
     r"(?i)index|row(name|id)?s?|unnamed: 0|n[or]\.?|#|(row|serial)[\W_]*(no\.?|nr\.?|num|number)"
 )
@@ -25,8 +29,12 @@ _NEARLY_ALL = 0.9
 def identifies(cells: Cells, column: Column) -> str | None:
     """Why a column is an identifier, or None. Being nearly unique is not enough for a number."""
     numbers = cells.plain_numbers if column.type == "numeric" else None
-    if _has_such_a_name(cells) and (numbers is None or not np.nansum(numbers % 1)):
-        return "its name"
+    if (
+        column.type != "date"
+        and _has_such_a_name(cells)
+        and (numbers is None or not np.nansum(numbers % 1))
+    ):
+        return "it labels the rows" if cells.labels_rows else "its name"
     if column.type == "nominal":
         codes, distinct = cells.coded
         n_rows = np.count_nonzero(codes >= 0)
@@ -48,6 +56,6 @@ def counts_rows(numbers: np.ndarray) -> bool:
 def _has_such_a_name(cells: Cells) -> bool:
     if _SOMEONE.fullmatch(cells.name):  # however often it repeats, as for a patient's visits
         return True
-    if _SOMETHING.fullmatch(cells.name):
+    if _SOMETHING.fullmatch(cells.name) or cells.labels_rows:
         return len(cells.coded[1]) > min(len(cells) / 2, _MOST_CODES)
     return bool(_A_ROW.fullmatch(cells.name)) and len(cells.coded[1]) > len(cells) / 2

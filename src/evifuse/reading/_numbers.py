@@ -26,7 +26,7 @@ _PLAIN = {mark: str.maketrans(mark, ".", group) for mark, group in _GROUPING.ite
 _SIGNS = str.maketrans("−－．，", "--.,")
 _ACCOUNTING = re.compile(r"^\((.+)\)$|^([^-]+)-$")
 _UNIT = re.compile(r"^(-?)[$€£]\s?|\s?[%$€£]$")
-_CLOCK = re.compile(r"(\d\d|\d+(?=:\d\d:)):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
+_CLOCK = re.compile(r"(\d\d?|\d+(?=:\d\d:)):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
 
 
 def number(cell: object, mark: Decimal) -> float | None:

@@ -13,7 +13,7 @@ import pandas as pd
 from pydantic import ValidationError
 
 from evifuse.errors import InputError, explain, listing
-from evifuse.reading._columns import find_column, infer_column, slips, typed
+from evifuse.reading._columns import find_column, gaps_among_codes, infer_column, slips, typed
 from evifuse.reading._description import Column, Layout
 from evifuse.reading._formats import read_sheet
 from evifuse.reading._identifiers import identifies
@@ -46,8 +46,8 @@ def read_table(path: str | PathLike[str], **options: Any) -> pd.DataFrame:
     path : path
     target : column
         The class, whose labels are then kept exactly as they are spelled.
-    nominal, numeric, ignore, keep : sequences of columns
-        Coded categories; numbers; columns to leave out; columns that are no identifiers.
+    nominal, numeric, ignore, identifier, keep : sequences of columns
+        Coded categories; numbers; columns to leave out; identifiers; columns that are none.
     ordered : mapping from column to its levels, lowest first
     missing : sequence of str
         Further codes for a missing value.
@@ -72,6 +72,7 @@ def inspect_file(
     numeric: Sequence[Reference] = (),
     ordered: Mapping[Reference, Sequence[object] | None] | None = None,
     ignore: Sequence[Reference] = (),
+    identifier: Sequence[Reference] = (),
     keep: Sequence[Reference] = (),
     missing: Sequence[object] = (),
     date_format: str | None = None,
@@ -102,8 +103,11 @@ def inspect_file(
             spelled = [str(level) for level in levels] if levels else None
             changes |= {name: {"type": "ordered", "levels": spelled} for name in chosen(reference)}
         changes |= {name: {"type": "nominal", "role": "ignore"} for name in chosen(ignore)}
+        changes |= {name: {"type": "nominal", "role": "id"} for name in chosen(identifier)}
         if target is not None:
-            changes[find_column(names, target)] = {"type": "nominal", "role": "target"}
+            name = find_column(names, target)
+            gaps = gaps_among_codes(sheet.cells(names.index(name), codes)) if sheet.gaps else []
+            changes[name] = {"type": "nominal", "role": "target", "missing": gaps}
 
         as_spelled = {*sheet.declared, *chosen(nominal)}
         columns, values, notes, kept = [], {}, _describe(sheet), set(chosen(keep))
@@ -111,6 +115,7 @@ def inspect_file(
             cells = sheet.cells(position, codes)
             if name in changes:
                 column = Column(name=name, **changes[name])
+                cells = sheet.cells(position, codes + column.missing)
             else:
                 column = sheet.declared.get(name) or infer_column(
                     cells, _several(date_format or ())

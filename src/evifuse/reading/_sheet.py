@@ -59,15 +59,23 @@ class Sheet:
         pairs = zip(self.columns, names, strict=True)
         return replace(self, columns=[replace(cells, name=name) for cells, name in pairs])
 
+    def without(self, rows: Sequence[int], reason: str) -> Sheet:
+        """Leave out these rows, and note why."""
+        if not len(rows):
+            return self
+        lines, kept = self.columns[0].lines, np.delete(np.arange(len(self)), rows)
+        own = lines[kept]
+        columns = [replace(c, content=c.content.take(kept), lines=own) for c in self.columns]
+        notes = tuple(f"skipped line {line} as {reason}" for line in lines[list(rows)])
+        return replace(self, columns=columns, notes=self.notes + notes)
+
     def cells(self, position: int, missing: Sequence[str], decimal: Decimal | None = None) -> Cells:
         """A column, ready to be typed. ``decimal`` counts only if the file leaves that open."""
         own = self.columns[position]
         # Semicolons come from places where a point may group thousands.
         doubts_points = self.layout.separator == ";"
         decimal = self.layout.decimal or decimal
-        return Cells(
-            own.name, own.content, own.lines, own.verbatim, tuple(missing), decimal, doubts_points
-        )
+        return replace(own, missing=tuple(missing), decimal=decimal, doubts_points=doubts_points)
 
 
 def text_array(cells: Sequence[str]) -> Any:

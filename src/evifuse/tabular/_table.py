@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
@@ -20,6 +21,7 @@ UNSEEN = -1.0
 """The code of a category that the fitted table does not have."""
 
 _LARGEST = 1e100  # beyond it stand only codes, such as a float's largest value
+_MOST_CODES, _MOST_MARKS = 10, 3  # more numbers than this, beside so few words, are measurements
 
 Kind = Literal["numeric", "nominal", "ordered"]
 
@@ -64,6 +66,8 @@ class Table:
         if 0 in X.shape:
             raise InputError(f"a table needs rows and columns, but has the shape {X.shape}")
         check_limit("columns", X.shape[1])
+        if X.columns.nlevels > 1:
+            raise InputError("the columns have several levels of names; join them into one")
         if X.columns.has_duplicates:
             raise InputError(f"repeated column names: {listing(X.columns[X.columns.duplicated()])}")
         values = np.empty(X.shape, order="F")
@@ -157,10 +161,23 @@ def _encode_column(name: Hashable, original: pd.Series) -> tuple[Attribute, Floa
     if isinstance(column.dtype, pd.CategoricalDtype):
         kind: Kind = "ordered" if column.dtype.ordered else "nominal"
         codes, levels = column.array.codes, tuple(column.dtype.categories.tolist())
+        if not isinstance(original.dtype, pd.CategoricalDtype):
+            _refuse_spoilt_numbers(name, levels)
         return Attribute(name, kind, levels), np.where(codes < 0, np.nan, codes)
     if column.dtype.kind == "M":
         return Attribute(name), (column.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "s")
     return Attribute(name), column.to_numpy(np.float64)
+
+
+def _refuse_spoilt_numbers(name: Hashable, levels: Sequence[Hashable]) -> None:
+    """A mark such as "?" makes a frame's column of numbers text, which would be categories."""
+    others = (level for level in levels if as_number(level) is None)
+    words = list(islice(others, _MOST_MARKS + 1)) if len(levels) > _MOST_CODES else []
+    if 0 < len(words) <= _MOST_MARKS and len(levels) - len(words) > _MOST_CODES:
+        raise InputError(
+            f"column {name!r} holds numbers, and also {listing(words)}; make that NaN "
+            "(pd.to_numeric with errors='coerce'), or give the column the type 'category'"
+        )
 
 
 def _recode(column: Floats, source: Attribute, target: Attribute, lenient: bool) -> Floats:

@@ -69,7 +69,8 @@ def encode_target(y: Any, table: Table) -> tuple[NDArray[Any], Indices]:
         raise InputError("a classifier requires y to be passed, but the target y is None")
     labels = column_or_1d(np.asarray(y), warn=True)
     check_consistent_length(table.values, labels)
-    if pd.isna(labels).any():
+    # NumPy turns the NaN in a list of words into the word "nan".
+    if pd.isna(np.asarray(y, object) if isinstance(y, list | tuple) else labels).any():
         raise InputError("y contains NaN: drop the rows that have no class")
     if labels.dtype == object:
         labels = pd.Series(labels).infer_objects().to_numpy()

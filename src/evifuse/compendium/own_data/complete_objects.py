@@ -9,13 +9,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import bdtrc
 
 from evifuse.arrays import Indices
 from evifuse.datasets import Dataset, read_query
 from evifuse.dispersed import positions_of
 from evifuse.errors import InputError, listing
 from evifuse.reading import counts_rows, naming
-from evifuse.tabular import fold, matcher
+from evifuse.tabular import Table, fold, matcher
+
+_CHANCE = 1e-6  # of refusing new objects, which equal a table's rows as often as those each other
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,8 @@ def read_complete_objects(
         ids = query.identifiers(theirs)[known]
         ids = ids[[name for name in ids if fold(name) not in map(fold, reading.get("ignore", ()))]]
         _refuse_trained_on(ids, datasets)
+        for name, table in tables.items():
+            _refuse_copies(Table.of(query.X), Table.of(table.drop(columns=target)), name)
     groups = pd.factorize(ids.iloc[:, 0])[0] if ids.shape[1] else np.full(len(y), -1)
     groups = np.where(groups < 0, len(y) + np.arange(len(y)), groups)
     return CompleteObjects(query.X[known].reset_index(drop=True), y, groups)
@@ -75,3 +80,16 @@ def _refuse_trained_on(ids: pd.DataFrame, datasets: Sequence[Dataset]) -> None:
                         f"{data.name!r} too; test on other objects or, if these are others, "
                         f"pass --ignore {name!r}"
                     )
+
+
+def _refuse_copies(test: Table, table: Table, name: str) -> None:
+    shared = table.select([j for j, at in enumerate(test.locate(table)) if at is not None])
+    ours, theirs = (
+        pd.util.hash_pandas_object(pd.DataFrame(own.values + 0.0).fillna(np.inf), index=False)
+        for own in (test.conform(shared, lenient=shared.names), shared)
+    )
+    n_copies = int(ours.isin(theirs).sum())
+    # Doubled, as the test objects may come from elsewhere.
+    usual = min(2 * (theirs.duplicated(keep=False).sum() + 1) / (len(theirs) + 1), 1)
+    if n_copies and bdtrc(n_copies - 1, len(ours), usual) < _CHANCE:
+        raise InputError(f"{n_copies} of its rows are in {name!r} too; test on other objects")

@@ -112,7 +112,9 @@ def differences_figure(findings: Findings) -> Figure:
     table = (
         findings.compared(leads).intervals.drop(findings.best).rename(columns={"mean": "estimate"})
     )
-    return figures.forest({"": table}, f"its {words(findings.criterion)} less the best's (points)")
+    return figures.forest(
+        {"": table}, f"its {words(findings.criterion)} less that of {words(findings.best)} (points)"
+    )
 
 
 def sensitivity_view(found: pd.DataFrame, methods: pd.Series) -> View:
@@ -137,7 +139,7 @@ def reliability_figure(findings: Findings) -> Figure:
         frames.append(pd.DataFrame({"method": method, **band}))
     which = repr(str(sizes.idxmin())) if len(classes) == 2 else "a class"
     return figures.reliability(
-        pd.concat(frames), f"probability given to {which}", "share that are of it"
+        pd.concat(frames), f"probability given to {which}", "share truly of that class"
     )
 
 
