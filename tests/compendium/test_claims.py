@@ -59,7 +59,7 @@ def test_2021_network_against_rules(true, expected):
     draws["e_one"] = 0.1 + 0.01 * draws["n_tables"] * (is_network != true)
     draws["e"] = 0.1 + 0.1 * ((is_network != (draws["dataset"] == "artificial")) == true)
     claims = dispersed.table_4(draws)
-    assert verdicts(claims) == [expected] * 4
+    assert verdicts(claims) == [expected] * 5
     leads = {effect.measure: effect.printed for effect in claims[0].effects}
     assert leads["lead over sum rule"] == pytest.approx(100 * (0.227 - 0.160), abs=0.1)
 
@@ -73,7 +73,7 @@ def test_2017(result, true, expected):
     cells = result("credal/audit").assign(
         usable=80.0 + 20 * true, as_without_clusters=100.0 - 20 * true
     )
-    assert verdicts(credal.audit(cells, {"missing": cells})) == [UNKNOWN, expected, UNKNOWN]
+    assert verdicts(credal.audit(cells, {"missing": cells})) == [expected, expected, UNKNOWN]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_our_methods_against_their_strongest_rivals(lead, expected):
         dataset=range(20), corruption=["none", "missing"], method=list(label_rivals.METHODS)
     )
     results["error"] = results["log_loss"] = errors(results, [label_rivals.FUSED], "dataset")
-    assert verdicts(benchmark.labels(by_corruption(results))) == [expected] * 4
+    assert verdicts(benchmark.labels(by_corruption(results))) == [expected] * 5
 
     draws = grid(draw=np.arange(10), method=[*COMPARED, "vote", "evidence"])
     draws["e_one"] = errors(draws, ["default", "calibrated"], "draw")

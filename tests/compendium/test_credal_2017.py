@@ -37,7 +37,7 @@ def test_shuffled_test_labels_change_no_prediction(grid, monkeypatch):
 
 def test_the_printed_cells_fall_into_the_known_groups():
     cells = audit.explain_printed(PRINTED.table(2))
-    assert audit.count_explanations(cells).iloc[-1].tolist() == ["all", 81, 12, 11, 16, 27]
+    assert audit.count_explanations(cells).iloc[-1].tolist() == ["all", 81, 18, 8, 12, 28]
     assert cells["differs_by_clusterer"].sum() == 3 * 10
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 from scipy.stats import ttest_1samp
@@ -56,3 +58,8 @@ def test_a_verdict_survives_if_it_is_that_of_our_own_choice():
         }
     )
     assert table["survives"].tolist() == [True, True, False]
+
+
+def test_a_verdict_names_the_part_that_is_contradicted():
+    parts = [effect(3), replace(effect(-3), measure="the second")]
+    assert "Contradicted: the second: -3.0" in judge([Claim("Both", parts)])[0]["ours"].item()

@@ -44,5 +44,6 @@ def test_verdicts_reach_the_scorecard_only_under_default_parameters():
     default.verdicts(lambda: [CLAIM])
     page = scorecard([Part("A paper", studies)], Results.of(default.folder, studies)).data
     assert page.endswith(
-        "| 3.0 | lead: 4.0 [4.0, 4.0] | **holds** | [study](paper/study.ipynb#Conclusions) |"
+        "| 3.0 | lead: 4.0 [4.0, 4.0], Holm's p < 0.001 | **holds** "
+        "| [study](paper/study.ipynb#Conclusions) |"
     )

@@ -137,6 +137,10 @@ def _verdict(claim: Claim | Finding, effects: pd.DataFrame) -> tuple[str, str, s
     printed = claim.lacking or number(first["printed"])
     if claim.lacking:
         return claim.claim, printed, ours, UNKNOWN
+    if not np.isnan(first["holm"]):
+        refuted = first["outcome"] == CONTRADICTED
+        against = f" against {first['limit']:g}" * refuted
+        ours += f", {labelled_p(first['holm_limit' if refuted else 'holm'])}{against}"
     if len(outcomes) > 1:
         tally = ", ".join(f"{outcomes.count(o)} {o}" for o in _STANDINGS if o in outcomes)
         ours += f". Its {len(outcomes)} parts: {tally}"

@@ -124,7 +124,8 @@ class Run:
             self.table(
                 f"{stem}_effects",
                 effects,
-                "The effects behind them, and their tests",
+                "The effects behind them, and their tests"
+                + ("" if own else "; to be contradicted, one must fall short of a whole point"),
                 effects_view(effects, own),
             ),
         ]

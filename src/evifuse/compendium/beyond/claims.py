@@ -19,7 +19,7 @@ def dispersed(errors: pd.DataFrame) -> list[Finding]:
     draws = 100 * wide(errors, ["draw"], "method", "e_one")
     return [
         _lead(
-            "The default, without labelled test objects",
+            "DispersedClassifier() on the 2021 data, without labelled test objects",
             draws,
             "default",
             ["sum", TIES_BROKEN],
@@ -27,7 +27,7 @@ def dispersed(errors: pd.DataFrame) -> list[Finding]:
             TEST_SHARE,
         ),
         _lead(
-            "Calibrated, with the network's labelled objects",
+            "DispersedClassifier(), calibrated on the network's labelled objects",
             draws,
             "calibrated",
             ["network", SCALED],
@@ -49,7 +49,13 @@ def artificial(errors: pd.DataFrame) -> list[Finding]:
     draws, rules = 100 * wide(errors, ["draw"], "method", "e_one"), ["sum", "vote", "evidence"]
     return [
         _lead("The network on harder artificial data", draws, "network", rules, "generated sets"),
-        _lead("Our default there", draws, "default", [*rules, "network"], "generated sets"),
+        _lead(
+            "DispersedClassifier() on harder artificial data",
+            draws,
+            "default",
+            [*rules, "network"],
+            "generated sets",
+        ),
     ]
 
 
@@ -62,21 +68,21 @@ def network(
     size = ambiguous.loc[ambiguous["threshold"] == 0.1, "d_mean"].mean()
     return [
         _lead(
-            "ReLU against the best other activation",
+            "The network: ReLU against the best other activation",
             by_activation,
             "relu",
             by_activation.columns.drop("relu"),
             "data sets",
         ),
         _lead(
-            "Width 4 on scaled inputs",
+            "The network: width 4 on scaled inputs",
             scaled.rename(columns="width {:g}".format),
             "width 4",
             ["width 1"],
             "data sets",
         ),
         Finding(
-            "Answers that may name several classes",
+            "The network: answers that may name several classes",
             Effect.of(
                 f"fewer misses, at {size:.1f} classes an answer",
                 sets[1.0] - sets[0.1],
@@ -94,7 +100,14 @@ def hospitals(findings: Findings) -> list[Finding]:
         _lead(
             "Four hospitals fused, on all their patients", errors, "default", alone, "splits", share
         ),
-        _lead("The same against sharing all rows", errors, "default", [POOLED], "splits", share),
+        _lead(
+            "Four hospitals fused, against sharing all rows",
+            errors,
+            "default",
+            [POOLED],
+            "splits",
+            share,
+        ),
     ]
 
 

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from evifuse.compendium.beyond.benchmark.views import CONDITIONS
 from evifuse.compendium.dispersed_2021.protocol import TEST_SHARE
 from evifuse.report.figures import forest, intervals, legend_below, panels
+from evifuse.report.output import Shown, say
 from evifuse.report.style import colour
 from evifuse.report.tables import wide
 from evifuse.stats import mean_interval, share_interval
@@ -49,10 +50,7 @@ def widths_figure(widths: pd.DataFrame) -> Figure:
         errors = 100 * wide(own, ["dataset"], "hidden_ratio", "e").sort_index(axis=1)
         changes = errors.sub(errors.iloc[:, 0], axis=0).rename(columns="{:g} × the inputs".format)
         tables[f"{inputs} inputs"] = intervals(changes)
-    figure = forest(tables, "error less the narrowest's (points)")
-    figure.axes[-1].sharex(figure.axes[0])
-    figure.axes[0].autoscale(axis="x")
-    return figure
+    return forest(tables, "error less the narrowest's (points)")
 
 
 def set_size_figure(
@@ -87,6 +85,28 @@ def ablation(accuracies: pd.DataFrame) -> pd.DataFrame:
     """The default's mean accuracy, whole and without each part."""
     own = accuracies[accuracies["classifier"] == "default"].replace({"corruption": CONDITIONS})
     return own.groupby(["method", "corruption"], sort=False, as_index=False)["accuracy"].mean()
+
+
+def ablation_figure(accuracies: pd.DataFrame) -> Figure:
+    """What is lost without each part, paired by data set."""
+    own = accuracies[accuracies["classifier"] == "default"].replace({"corruption": CONDITIONS})
+    tables = {}
+    for condition, rows in own.groupby("corruption", sort=False):
+        rates = wide(rows, ["dataset"], "method", "accuracy")
+        tables[str(condition)] = intervals(rates.drop(columns="fused").rsub(rates["fused"], axis=0))
+    return forest(tables, "accuracy lost (points)", across=3)
+
+
+def parts_in_words(parts: pd.DataFrame) -> Shown:
+    rates = wide(parts, ["corruption"], "method", "accuracy")
+    return say(
+        *(
+            f"{str(condition).capitalize()}: the clustering changes accuracy by "
+            f"{row['fused'] - row['without the clustering']:+.1f} points, of which the unlabelled "
+            f"rows account for {row['fused'] - row['without unlabelled rows']:+.1f}."
+            for condition, row in rates.iterrows()
+        )
+    )
 
 
 def own_accuracy(accuracies: pd.DataFrame) -> pd.Series:

@@ -35,7 +35,7 @@ DAMAGE = {"missing": 0.3, "attribute_noise": 0.55, "label_noise": 0.55}
 """The conditions that the 2017 mechanism was made for, at the levels of our Tables 3 to 9."""
 
 SEVERAL_CLASSES, UNEXPLAINED = "several whole classes", "none of these"
-_EXPLANATIONS = ["100%", "as unfused", "one whole class", SEVERAL_CLASSES, UNEXPLAINED]
+_EXPLANATIONS = ["100%", "an unfused rate", "one whole class", SEVERAL_CLASSES, UNEXPLAINED]
 _FEW_SPLITS = 3  # where data sets are the cases, more splits of each add little
 
 
@@ -121,17 +121,20 @@ def explain_printed(printed: pd.DataFrame) -> pd.DataFrame:
     chance = {name: 100 * (abs(nearest(name, rates) - rates) <= WINDOW).mean() for name in shares}
     share = np.array(list(map(nearest, cells["dataset"], cells["accuracy"])))
     whole = abs(share - cells["accuracy"]) <= WINDOW
-    unchanged = np.isclose(cells["accuracy"], cells["unfused"])
+    differs = cells.groupby(keys)["accuracy"].transform("nunique") > 1
+    unchanged = pd.MultiIndex.from_frame(cells[["dataset", "accuracy"]]).isin(
+        pd.MultiIndex.from_frame(unfused[["dataset", "unfused"]])
+    )
     sizes = {name: 100 * load_dataset(name).y.value_counts(normalize=True) for name in shares}
     single = [
         np.isclose(sizes[name], own).any()
         for name, own in zip(cells["dataset"], share, strict=True)
     ]
-    kinds = [cells["accuracy"] == 100, unchanged, whole & np.array(single), whole]
+    kinds = [cells["accuracy"] == 100, unchanged, whole & np.array(single), whole & ~differs]
     return cells.assign(
         nearest_share=share,
         explanation=np.select(kinds, _EXPLANATIONS[:-1], UNEXPLAINED),
-        differs_by_clusterer=cells.groupby(keys)["accuracy"].transform("nunique") > 1,
+        differs_by_clusterer=differs,
         chance=cells["dataset"].map(chance),
     )
 

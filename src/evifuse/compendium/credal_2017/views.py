@@ -102,7 +102,7 @@ def preparation(grid: Trials) -> Shown:
     """How this run's data sets reach the classifiers."""
     theirs = [name for name in grid.datasets if name in PAPER_DATA]
     others = [name for name in grid.datasets if name not in PAPER_DATA]
-    scaled = "standardised" if grid.scale else "not scaled, which reproduces the printed k-NN rates"
+    scaled = "standardised" if grid.scale else "not scaled"
     return say(
         f"{grid.train_share:.0%} of the objects train the classifier, in each of {grid.repeats} "
         "random splits. The rest are classified, clustered and fused, without their labels.",

@@ -111,7 +111,7 @@ def table_4(draws: pd.DataFrame) -> list[Claim]:
         lambda t: t[rules].std().mean() - t["network"].std(),
     )
     return [
-        Claim("The network never ties, and has the lowest error", [*map(lead, rules), no_ties]),
+        Claim("The network has the lowest error", list(map(lead, rules))),
         Claim(
             "With ties forgiven the rules win, except on the artificial set",
             list(map(rules_lead, draws["dataset"].unique())),
@@ -127,6 +127,7 @@ def table_4(draws: pd.DataFrame) -> list[Claim]:
                 strict("rise in the network's error", lambda t: _rise(t["network"]), **no_more),
             ],
         ),
+        Claim("The network never ties", [no_ties]),
     ]
 
 

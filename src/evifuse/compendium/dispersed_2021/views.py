@@ -81,7 +81,7 @@ def outside_range(draws: pd.DataFrame) -> Shown:
         for (name, method), row in outside.iterrows()
     ]
     return say(
-        f"Printed means outside all our draws, which thus do not reproduce: {in_words(named)}."
+        f"Printed means that no draw reaches, with our k and our local tables: {in_words(named)}."
     )
 
 

@@ -41,11 +41,13 @@ def headline(results: Results) -> Markdown:
         f"best rival that shares no row ({words(apart)}) on {tables[apart]:.1%}, and {pooled} on "
         f"{tables[pooled]:.1%}.",
         f"**Few labels** ([benchmark](beyond/few_labels.ipynb)). With a tenth of them, "
-        f"`CredalFusion()` errs on {labels[label_rivals.FUSED]:.1%}, and the best rival ({rival}) "
-        f"on {labels[rival]:.1%}: {first('beyond/few_labels')[2]}.",
+        f"`CredalFusion()` errs on {labels[label_rivals.FUSED]:.1%}, and the best outside rival "
+        f"({rival}) on {labels[rival]:.1%}: {first('beyond/few_labels')[2]}. Its own classifier "
+        f"alone errs on {labels[label_rivals.OWN_CLASSIFIER]:.1%}.",
         f"**2021, a network fuses best** ([Table 4](dispersed/table_4.ipynb#{ANCHOR})): "
         f"*{on_network}*. Its {lead['measure']} is {lead_interval} here, and "
-        f"{lead['printed']:+.1f} in print.",
+        f"{lead['printed']:+.1f} in print. We tuned its training length to the printed errors, and "
+        "the rule's ties count as errors.",
         f"**2017, a clustering corrects a classifier** ([Table 2](credal/table_2.ipynb#{ANCHOR})): "
         f"as we read the paper, it *{on_fusion}*. The gain is {gain_interval} here, and "
         f"{gain['printed']:+.1f} in print. Our reconstruction cannot show what the authors did.",

@@ -17,21 +17,28 @@ def tables(findings: Findings) -> list[Finding]:
     main, name = findings.headline, "DispersedClassifier()"
     return [
         _lead(f"{name} against the best way that shares no row", findings, main, APART),
-        _lead("Against pooling all the rows", findings, main, POOLED),
-        _lead("Against pooling, where classes are skewed", findings, "skewed", POOLED),
-        _lead("Its log loss, in hundredths", findings, main, (*APART, *POOLED), "log_loss"),
+        _lead(f"{name} against pooling all the rows", findings, main, POOLED),
+        _lead(f"{name} against pooling, where classes are skewed", findings, "skewed", POOLED),
+        _lead(f"{name}: log loss, in hundredths", findings, main, (*APART, *POOLED), "log_loss"),
     ]
 
 
 def labels(findings: Findings) -> list[Finding]:
-    rivals, main = label_rivals.RIVALS, findings.headline
+    rivals, own, main = label_rivals.RIVALS, [label_rivals.OWN_CLASSIFIER], findings.headline
     return [
         *(
-            _lead(f"CredalFusion() against its best rival: {group}", findings, group, rivals)
+            _lead(
+                f"CredalFusion() against the best outside rival: {group}", findings, group, rivals
+            )
             for group in findings.groups
         ),
-        _lead("Its log loss, in hundredths", findings, main, rivals, "log_loss"),
-        _lead("What the clustering adds", findings, main, [label_rivals.OWN_CLASSIFIER]),
+        *(
+            _lead(f"What the clustering adds to CredalFusion(): {group}", findings, group, own)
+            for group in findings.groups
+        ),
+        _lead(
+            "CredalFusion(): log loss, in hundredths", findings, main, (*rivals, *own), "log_loss"
+        ),
     ]
 
 

@@ -12,7 +12,7 @@ from evifuse.compendium.beyond.benchmark.findings import MEASURES, Findings
 from evifuse.compendium.beyond.benchmark.label_rivals import FUSED, GIVEN, OWN_CLASSIFIER
 from evifuse.compendium.beyond.benchmark.labels import COMPARED
 from evifuse.compendium.beyond.benchmark.suite import SuiteGrid
-from evifuse.datasets.layouts import INDEPENDENT
+from evifuse.datasets.layouts import INDEPENDENT, LAYOUTS
 from evifuse.report.figures import box_plots, panels, reliability
 from evifuse.report.output import Shown, in_words, labelled_p, p_value, say
 from evifuse.report.style import BLACK, GREY, colour
@@ -79,9 +79,12 @@ def headline(findings: Findings) -> Shown:
     """Our error beside that of the strongest other method, in each group."""
     errors = findings.differences().query("measure == 'error'")
     strongest = errors.loc[errors.groupby(findings.setting, sort=False)["theirs"].idxmin()]
+    layouts = {str(name): f"With the layout “{name}”" for name in LAYOUTS}
+    layouts[ALL_INDEPENDENT] = "Mean of the layouts in which no row is in two tables"
+    openings = layouts | {name: name.capitalize() for name in CONDITIONS.values()}
     return say(
         *(
-            f"{row[findings.setting].capitalize()}: {words(findings.ours)} errs on "
+            f"{openings[row[findings.setting]]}: {words(findings.ours)} errs on "
             f"{row['ours']:.1%}, and the strongest other method ({words(row['rival'])}) on "
             f"{row['theirs']:.1%}. Data sets won: {row['wins']}; lost: {row['losses']} "
             f"({labelled_p(row['holm'])})."
@@ -173,11 +176,19 @@ def around_view(pairs: pd.DataFrame) -> View:
     return plain(table)
 
 
+def damage(train_share: float, missing_share: float, noise_share: float) -> Shown:
+    return say(
+        f"{train_share:.0%} of the rows have a label. With missing cells, {missing_share:.0%} of "
+        f"all cells are removed; with noisy labels, {noise_share:.0%} of the labels are redrawn."
+    )
+
+
 def data_used(grid: SuiteGrid, findings: Findings) -> Shown:
     names = findings.results["dataset"].unique()
+    sampled = f"A data set of over {grid.max_rows:,} rows is sampled down to that."
     if grid.datasets is not None:
-        return say(f"The data sets are {in_words(names)}. Draws of each: {grid.repeats}.")
+        return say(f"The data sets are {in_words(names)}. Draws of each: {grid.repeats}. {sampled}")
     return say(
         f"The {len(names)} UCI data sets played no part in making evifuse's methods, which were "
-        f"frozen before they first saw them. Each has {grid.repeats} draws."
+        f"frozen before they first saw them. Each has {grid.repeats} draws. {sampled}"
     )
