@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -13,9 +14,8 @@ from evifuse.tasks.runner import Runner
 N_DRAWS = 8  # the corrected intervals of resplits hardly narrow with more
 CLAIMED_WIDTH = 4.0
 WIDTHS = (1.0, 3.0, CLAIMED_WIDTH, 5.0)
-FEW_TABLES = (3, 7)  # for the widths and the choices; a network's time grows with their square
+FEW_TABLES = (3, 7)  # for the widths; a network's time grows with their square
 
-_CHOICE_DRAWS = 6
 _FEWER_UPDATES = 300
 
 CHOICES: dict[str, dict[str, Any]] = {
@@ -30,14 +30,14 @@ CHOICES: dict[str, dict[str, Any]] = {
 }
 
 
-def of_widths(grid: NetworkGrid, runner: Runner) -> pd.DataFrame:
-    return network_draws(grid.model_copy(update={"n_tables": FEW_TABLES}), runner, N_DRAWS, WIDTHS)
+def of_widths(grid: NetworkGrid, runner: Runner, widths: Sequence[float] = WIDTHS) -> pd.DataFrame:
+    return network_draws(grid.model_copy(update={"n_tables": FEW_TABLES}), runner, N_DRAWS, widths)
 
 
-def of_methods(grid: ComparisonGrid, runner: Runner, n_draws: int = N_DRAWS) -> pd.DataFrame:
+def of_methods(grid: ComparisonGrid, runner: Runner) -> pd.DataFrame:
     """The network has the claimed width throughout, so that no test label chooses it."""
-    network = network_draws(grid, runner, n_draws, [CLAIMED_WIDTH])
-    return pd.concat([network, rule_errors(grid, runner, n_draws)], ignore_index=True)
+    network = network_draws(grid, runner, N_DRAWS, [CLAIMED_WIDTH])
+    return pd.concat([network, rule_errors(grid, runner, N_DRAWS)], ignore_index=True)
 
 
 def under(choice: str, grid: ComparisonGrid, runner: Runner) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -47,7 +47,7 @@ def under(choice: str, grid: ComparisonGrid, runner: Runner) -> tuple[pd.DataFra
         change = {
             k: v for k, v in CHOICES[choice].items() if k != "train_noise" or name == "artificial"
         }
-        own = grid.model_copy(update={"datasets": (name,), "n_tables": FEW_TABLES, **change})
-        widths.append(network_draws(own, runner, _CHOICE_DRAWS, [WIDTHS[0], CLAIMED_WIDTH]))
-        methods.append(of_methods(own, runner, _CHOICE_DRAWS))
+        own = grid.model_copy(update={"datasets": (name,), **change})
+        widths.append(of_widths(own, runner, [WIDTHS[0], CLAIMED_WIDTH]))
+        methods.append(of_methods(own, runner))
     return pd.concat(widths), pd.concat(methods)
