@@ -39,7 +39,8 @@ def test_held_out_rows_do_not_train_their_own_network():
     assert not np.allclose(before[folds[0] == 1], after[folds[0] == 1])
 
 
-def test_leaving_out_dead_units_changes_no_weight(monkeypatch):
+@pytest.mark.parametrize("threshold", ["_WORTH_A_WIDTH", "_WORTH_TWO_WIDTHS"])
+def test_leaving_out_dead_units_changes_no_weight(monkeypatch, threshold):
     from evifuse.fusion import _keras, _training
 
     rng = np.random.default_rng(0)
@@ -55,10 +56,10 @@ def test_leaving_out_dead_units_changes_no_weight(monkeypatch):
         widths.append(variables[1].shape[1])
         return _keras.advance(variables, *rest)
 
-    monkeypatch.setattr(_training, "_WORTH_COMPILING_AGAIN", 0)
+    monkeypatch.setattr(_training, threshold, 0)
     monkeypatch.setattr(_training, "advance", spy)
     (weights,), ours = _training.train([start], X[None], Y, batches, "relu", "softmax")
-    assert 96 > widths[0] > widths[-1]
+    assert widths[-1] < 96
     assert_allclose(ours, outputs, atol=1e-5)
     for pruned, whole in zip(weights, expected, strict=False):
         assert_allclose(pruned, whole[0], atol=1e-5)

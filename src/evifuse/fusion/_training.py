@@ -22,9 +22,10 @@ _CACHED_NUMBERS = 40_000  # networks are trained side by side while they fit the
 _NUMBERS_A_UNIT = 32  # what a unit holds beside its input weights: a batch's activations
 _VECTOR_WIDTH = 8  # widths are rounded up to this, so that few shapes need compiling
 _SURELY_OFF = -1e-4  # below this, no rounding can switch a ReLU on
-_SETTLED = 170  # by this update, the units that die early have come to rest
-_WATCHED = 180  # a unit that has not moved from _SETTLED to here is at rest
-_WORTH_COMPILING_AGAIN = 5e9  # weights × updates × networks
+_SETTLED = 240  # by this update, the units that die early have come to rest
+_WATCHED = 250  # a unit that has not moved from _SETTLED to here is at rest
+# In weights × updates × networks. Each new width is compiled anew, which takes about a second.
+_WORTH_A_WIDTH, _WORTH_TWO_WIDTHS = 2e8, 1e9
 
 
 def train(
@@ -42,13 +43,15 @@ def train(
     """
     networks = _Networks(start, inputs, targets, batches, activation, output)
     n_updates = batches.shape[1]
-    units, done = _padded(networks.active()), 0
+    units, done = _padded(np.ones(networks.weights[1].shape, bool)), 0
     work_left = networks.weights[0].size * (n_updates - _WATCHED)
-    if activation == "relu" and work_left > _WORTH_COMPILING_AGAIN:
+    if activation == "relu" and work_left > _WORTH_TWO_WIDTHS:
         networks.advance(units, 0, _SETTLED)
         before = [weight.copy() for weight in networks.weights]
         networks.advance(units, _SETTLED, _WATCHED)
         units, done = _padded(networks.active() | networks.moved_since(before)), _WATCHED
+    elif work_left > _WORTH_A_WIDTH:
+        units = _padded(networks.active())
     networks.advance(units, done, n_updates)
     return [list(own) for own in zip(*networks.weights, strict=True)], networks.outputs
 
