@@ -139,7 +139,7 @@ def _verdict(claim: Claim | Finding, effects: pd.DataFrame) -> tuple[str, str, s
         return claim.claim, printed, ours, UNKNOWN
     if not np.isnan(first["holm"]):
         refuted = first["outcome"] == CONTRADICTED
-        against = f" against {first['limit']:g}" * refuted
+        against = f" (tested against {first['limit']:g})" * refuted
         ours += f", {labelled_p(first['holm_limit' if refuted else 'holm'])}{against}"
     if len(outcomes) > 1:
         tally = ", ".join(f"{outcomes.count(o)} {o}" for o in _STANDINGS if o in outcomes)

@@ -19,7 +19,7 @@ PART = Part(
         Study("dispersed/table_1"),
         Study(
             "dispersed/table_2",
-            seconds=580,
+            seconds=500,
             tolerances={
                 "table_2": (network_errors("e", "e_one", mean=0.0005),),
                 "table_2_tests": TESTS_OF_MOVING_CELLS,
@@ -30,7 +30,7 @@ PART = Part(
         Study(
             "dispersed/table_4",
             after=("dispersed/table_2", "dispersed/table_3"),
-            seconds=130,
+            seconds=150,
             tolerances={
                 "table_4": (
                     network_errors("e", "e_one", mean=0.0015, method="network"),
@@ -43,7 +43,7 @@ PART = Part(
         Study(
             "dispersed/sensitivity",
             after=("dispersed/table_4",),
-            seconds=110,
+            seconds=520,
             has_claims=False,
             tolerances={"sensitivity": (Tolerance(MOVING_EFFECTS),)},
         ),

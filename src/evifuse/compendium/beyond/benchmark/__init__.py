@@ -32,7 +32,7 @@ PART = Part(
         ),
         Study(
             "beyond/few_labels",
-            seconds=430,
+            seconds=300,
             tolerances={
                 "few_labels": (
                     _last_digits("log_loss"),
