@@ -22,6 +22,7 @@ def read(text, **options):
 
 def test_the_index_of_a_filtered_frame_is_no_attribute():
     assert list(read(TABLE.sample(45, random_state=0).to_csv())) == ["x", "y"]
+    assert list(read(TABLE[["x"]].to_csv())) == ["x"]
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,8 @@ from evifuse.evidential._base import EvidentialClassifier, squared_error
 from evifuse.neighbors import EuclideanIndex
 from evifuse.threads import one_blas_thread
 
+_DIGITS = 12  # rows that agree in so many are identical, but for rounding
+
 
 class EvidentialKNN(EvidentialClassifier):
     """A neighbour of class q at distance d gives q the mass α exp(-γ_q² d²).
@@ -116,6 +118,8 @@ class EvidentialKNN(EvidentialClassifier):
 
 def _in_proportion(points: Floats, labels: Labels) -> Labels:
     """Deal the labels of identical rows so that the first k of them are a fair sample."""
+    fractions, exponents = np.frexp(points)
+    points = np.ldexp(fractions.round(_DIGITS), exponents)
     if len(np.unique(points[:, 0])) == len(points):
         return labels
     place = np.unique(points, axis=0, return_inverse=True)[1].ravel()

@@ -69,7 +69,11 @@ def find_top(rows: Iterable[Row], layout: Layout, expected: Collection[str]) -> 
     width = Counter(len(row) for row in reversed(cells[start:])).most_common(1)[0][0]
     filled = [sum(map(bool, row)) for row in cells]
     if layout.skip_rows is None:
-        full = (i for i, n in enumerate(filled) if n > max(filled) / 2 and len(cells[i]) >= width)
+        # pandas and R leave the heading of their row labels empty.
+        counts = [
+            n + (row[0] == "" and n == len(row) - 1) for n, row in zip(filled, cells, strict=True)
+        ]
+        full = (i for i, n in enumerate(counts) if n > max(filled) / 2 and len(cells[i]) >= width)
         start = next(full, 0)
     if not any(row[width - 1 :] != [""] and len(row) == width for row in cells[start + 1 :]):
         width = min(width, len(cells[start]))  # only the rows end in a separator, not the header

@@ -75,7 +75,8 @@ class Sheet:
         # Semicolons come from places where a point may group thousands.
         doubts_points = self.layout.separator == ";"
         decimal = self.layout.decimal or decimal
-        return replace(own, missing=tuple(missing), decimal=decimal, doubts_points=doubts_points)
+        stored = own.name, own.content, own.lines, own.verbatim
+        return Cells(*stored, tuple(missing), decimal, doubts_points, own.labels_rows)
 
 
 def text_array(cells: Sequence[str]) -> Any:

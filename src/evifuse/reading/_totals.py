@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -25,43 +25,47 @@ _ROUNDING = 0.005  # of a total, as a sheet shows it
 
 
 def without_totals(sheet: Sheet) -> Sheet:
-    first = len(sheet)
-    while first > max(len(sheet) - _MOST_ROWS, 2) and _label(sheet, first - 1):
-        first -= 1
-    for n_objects in range(max(first - 1, 2), len(sheet)):  # a sum may have no label
-        if all(_sums_up(sheet, row, n_objects) for row in range(n_objects, len(sheet))):
-            return sheet.without(range(n_objects, len(sheet)), "totals")
+    rows: list[_Row] = []
+    # From the bottom, up to the first row without a label, which a sum may lack.
+    for position in range(len(sheet) - 1, max(len(sheet) - _MOST_ROWS, 2) - 1, -1):
+        rows.insert(0, _Row.of(sheet, position))
+        if not rows[0].label:
+            break
+    for start, first in enumerate(rows):
+        if all(_sums_up(sheet, row, first.position) for row in rows[start:]):
+            return sheet.without(range(first.position, len(sheet)), "totals")
     return sheet
 
 
-def _present(sheet: Sheet, row: int) -> Iterator[tuple[int, Any]]:
-    """A row's cells that are not missing, with their columns."""
-    for j, column in enumerate(sheet.columns):
-        (cell,) = column.content[row : row + 1].tolist()
-        if not (cell == "" or cell != cell or cell in sheet.gaps or is_no_number(cell)):
-            yield j, cell
+@dataclass(frozen=True)
+class _Row:
+    """Its cells that are not missing, by their column; and a label such as "Total"."""
+
+    position: int
+    cells: dict[int, Any]
+    label: re.Match[str] | None
+
+    @classmethod
+    def of(cls, sheet: Sheet, position: int) -> _Row:
+        cells, label = {}, None
+        for j, column in enumerate(sheet.columns):
+            (cell,) = column.content[position : position + 1].tolist()
+            found = _LABEL.fullmatch(str(cell))
+            # A word that other rows have too, such as the grade "average", is a category.
+            if found and column.content.tolist().count(cell) == 1:
+                label = found
+            elif not (cell == "" or cell != cell or cell in sheet.gaps or is_no_number(cell)):
+                cells[j] = cell
+        return cls(position, cells, label)
 
 
-def _label(sheet: Sheet, row: int) -> re.Match[str] | None:
-    """Such as "Total". A word that other rows have too, like the grade "average", is none."""
-    for j, cell in _present(sheet, row):
-        if isinstance(cell, str) and not is_number(cell):
-            found = _LABEL.fullmatch(cell)
-            return found if found and sheet.columns[j].content.tolist().count(cell) == 1 else None
-    return None
-
-
-def _sums_up(sheet: Sheet, row: int, n_objects: int) -> bool:
+def _sums_up(sheet: Sheet, row: _Row, n_objects: int) -> bool:
     """Its numbers are the sums of those above or, beside a label, mostly summaries of them."""
-    label, numeric = _label(sheet, row), []
-    for j, cell in _present(sheet, row):
-        if is_number(cell):
-            numeric.append(j)
-        elif not (label and _LABEL.fullmatch(str(cell))):
+    label, n_terms, n_right = row.label, 0, 0
+    for j, cell in row.cells.items():
+        if not is_number(cell):
             return False
-    n_terms, n_right = 0, 0
-    for j in numeric:
-        above, value = _numbers(sheet.cells(j, sheet.gaps), row, n_objects)
+        above, value = _numbers(sheet.cells(j, sheet.gaps), row.position, n_objects)
         if not label and not np.isclose(above.sum(), value, rtol=_DIGITS, atol=0):
             return False
         if label and len(above) > 1:
@@ -71,8 +75,8 @@ def _sums_up(sheet: Sheet, row: int, n_objects: int) -> bool:
             n_right += bool(np.isclose(summaries, value, rtol=_ROUNDING, atol=shown).any())
         n_terms += max(int(np.count_nonzero(above)) - 1, 0)
     if label and label["extreme"]:  # Max may be a name, and 0 and 1 are everyone's extremes
-        return n_right == len(numeric) and len(sheet) - n_objects > 1
-    return n_right >= len(numeric) / 2 if label else n_terms >= _LEAST_TERMS
+        return n_right == len(row.cells) and len(sheet) - n_objects > 1
+    return n_right >= len(row.cells) / 2 if label else n_terms >= _LEAST_TERMS
 
 
 def _numbers(cells: Cells, row: int, n_objects: int) -> tuple[Floats, float]:
