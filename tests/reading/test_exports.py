@@ -50,6 +50,11 @@ def test_a_title_with_commas_is_no_header():
     assert read("# made by Kim, in May\n" + text).equals(read(text))
 
 
+def test_dashes_under_the_names_are_no_object_unless_they_are_signs():
+    assert len(read("a,b,y\n-,-,\n1,2,p\n3,4,q")) == 2
+    assert len(read("a,b,y\n-,-,-\n+,-,+\n-,+,-", header=True)) == 3
+
+
 def test_a_block_of_summaries_holds_no_objects():
     objects = "id,age,crp\nP1,50,5\nP2,60,6\nP3,40,4\nP4,50,7\n"
     assert len(read(objects + "Mean,50,5.5\nSD,8.2,1.3\nMin,40,4\nMax,60,7")) == 4

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from types import MappingProxyType
 from typing import Any
 
@@ -101,7 +101,16 @@ def find_top(rows: Iterable[Row], layout: Layout, expected: Collection[str]) -> 
         start = next((i for i, title in enumerate(islice(titles, start)) if not title), start)
     names = fitted(lines[start], cells[start], width) if header else [""] * width
     first = start + header
-    while header and first + 1 < len(cells) and clues(first).is_further_header:
+
+    def is_rule(row: list[str]) -> bool:
+        """Dashes under the names, as for columns without a unit. Beside "+", they are values."""
+        return len(row) > 1 and not "".join(row).strip("-–—") and "+" not in chain(*cells)
+
+    while (
+        header
+        and first + 1 < len(cells)
+        and (clues(first).is_further_header or is_rule(cells[first]))
+    ):
         first += 1
     if first == len(cells):
         raise InputError("the file has a header but no rows")
