@@ -24,3 +24,9 @@ def test_cached_tasks_are_neither_speed_nor_work(after_a_minute):
     assert after_a_minute.status().seconds_left is None
     after_a_minute.hear("short", BatchState("fits", 4, 4, cost=4, cached=2, computed=2))
     assert after_a_minute.status().seconds_left == pytest.approx(120)
+
+
+def test_many_cheap_tasks_do_not_outweigh_dear_ones_of_their_kind(after_a_minute):
+    after_a_minute.hear("long", BatchState("fits", 2, 2, cost=9, cached=0, computed=9))
+    after_a_minute.hear("long", BatchState("fits", 50, 0, cost=3, cached=0))
+    assert after_a_minute.status().share_done == pytest.approx(0.75 * 300 / 500)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from threading import Lock
+from typing import Any
 
 from evifuse.tasks.progress import BatchState
 
@@ -69,12 +71,20 @@ class Tracker:
     def _shares(self, name: str) -> tuple[float, float]:
         """The shares of a notebook's work that this run has done, and has yet to do.
 
-        Batches count their costs in units of their own, so they are weighed by their tasks.
+        Each kind of batch has its own unit of cost, so the kinds are weighed by their tasks.
         """
-        batches = [batch for batch in self.batches[name] if batch.cost]
+        batches = _by_kind([batch for batch in self.batches[name] if batch.cost])
         if not batches:
             return 0.0, float(name not in self.seconds)
         n_tasks = sum(batch.n_tasks for batch in batches)
         computed = sum(b.n_tasks * b.computed / b.cost for b in batches) / n_tasks
         cached = sum(b.n_tasks * b.cached / b.cost for b in batches) / n_tasks
         return computed, max(1 - cached - computed, 0.0)
+
+
+def _by_kind(batches: list[BatchState]) -> list[BatchState]:
+    """The sum of the batches with each label."""
+    kinds: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
+    for batch in batches:
+        kinds[batch.label].append(astuple(batch)[1:])
+    return [BatchState(label, *map(sum, zip(*rows, strict=True))) for label, rows in kinds.items()]

@@ -43,7 +43,7 @@ PART = Part(
         Study(
             "dispersed/sensitivity",
             after=("dispersed/table_4",),
-            seconds=520,
+            seconds=750,
             has_claims=False,
             tolerances={"sensitivity": (Tolerance(MOVING_EFFECTS),)},
         ),

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import pandas as pd
 
-from evifuse.compendium.dispersed_2021.network import ComparisonGrid, NetworkGrid, network_draws
+from evifuse.compendium.dispersed_2021.network import (
+    ComparisonGrid,
+    Design,
+    NetworkGrid,
+    design_errors,
+)
 from evifuse.compendium.dispersed_2021.rules import rule_errors
 from evifuse.tasks.runner import Runner
 
@@ -30,24 +36,49 @@ CHOICES: dict[str, dict[str, Any]] = {
 }
 
 
-def of_widths(grid: NetworkGrid, runner: Runner, widths: Sequence[float] = WIDTHS) -> pd.DataFrame:
-    return network_draws(grid.model_copy(update={"n_tables": FEW_TABLES}), runner, N_DRAWS, widths)
+def of_widths(grid: NetworkGrid, runner: Runner) -> pd.DataFrame:
+    return design_errors([_widths(grid, WIDTHS)], runner)[0]
 
 
 def of_methods(grid: ComparisonGrid, runner: Runner) -> pd.DataFrame:
+    return _with_rules(design_errors([_claimed_width(grid)], runner)[0], grid, runner)
+
+
+def under_each_choice(
+    grid: ComparisonGrid, runner: Runner
+) -> Iterator[tuple[str, pd.DataFrame, pd.DataFrame]]:
+    """For each choice made otherwise: the narrowest and the claimed width, and the methods."""
+    grids = {choice: [_changed(grid, name, choice) for name in grid.datasets] for choice in CHOICES}
+    designs = [
+        design
+        for own in chain(*grids.values())
+        for design in (_widths(own, [WIDTHS[0], CLAIMED_WIDTH]), _claimed_width(own))
+    ]
+    errors = iter(design_errors(designs, runner))
+    for choice, by_dataset in grids.items():
+        widths, methods = [], []
+        for own in by_dataset:
+            widths.append(next(errors))
+            methods.append(_with_rules(next(errors), own, runner))
+        yield choice, pd.concat(widths), pd.concat(methods)
+
+
+def _changed(grid: ComparisonGrid, dataset: str, choice: str) -> ComparisonGrid:
+    change = {
+        k: v for k, v in CHOICES[choice].items() if k != "train_noise" or dataset == "artificial"
+    }
+    return grid.model_copy(update={"datasets": (dataset,), **change})
+
+
+def _widths(grid: NetworkGrid, widths: Sequence[float]) -> Design:
+    return Design.in_draws(grid.model_copy(update={"n_tables": FEW_TABLES}), N_DRAWS, widths)
+
+
+def _claimed_width(grid: NetworkGrid) -> Design:
     """The network has the claimed width throughout, so that no test label chooses it."""
-    network = network_draws(grid, runner, N_DRAWS, [CLAIMED_WIDTH])
-    return pd.concat([network, rule_errors(grid, runner, N_DRAWS)], ignore_index=True)
+    return Design.in_draws(grid, N_DRAWS, [CLAIMED_WIDTH])
 
 
-def under(choice: str, grid: ComparisonGrid, runner: Runner) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The narrowest and the claimed width, and the methods, with one choice made otherwise."""
-    widths, methods = [], []
-    for name in grid.datasets:
-        change = {
-            k: v for k, v in CHOICES[choice].items() if k != "train_noise" or name == "artificial"
-        }
-        own = grid.model_copy(update={"datasets": (name,), **change})
-        widths.append(of_widths(own, runner, [WIDTHS[0], CLAIMED_WIDTH]))
-        methods.append(of_methods(own, runner))
-    return pd.concat(widths), pd.concat(methods)
+def _with_rules(network: pd.DataFrame, grid: ComparisonGrid, runner: Runner) -> pd.DataFrame:
+    rules = rule_errors(grid, runner, N_DRAWS)
+    return pd.concat([network.assign(method="network"), rules], ignore_index=True)

@@ -7,13 +7,15 @@ choosing its width by their error. No estimator of the library does either unask
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
 import pandas as pd
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from evifuse.arrays import Indices
+from evifuse.arrays import Indices, Singles
 from evifuse.compendium.dispersed_2021.network_task import cost, held_out_outputs
 from evifuse.compendium.dispersed_2021.protocol import Case, Cases, Draw
 from evifuse.compendium.dispersed_2021.rules import RuleChoice, rule_errors
@@ -75,6 +77,29 @@ class ComparisonGrid(NetworkGrid, RuleChoice):
     """Table 4 needs both the network and the rules."""
 
 
+@dataclass(frozen=True)
+class Design:
+    """Each case under each variant of the network's settings."""
+
+    grid: NetworkGrid
+    cases: list[Case]
+    variants: list[dict[str, Any]]
+
+    @classmethod
+    def in_draws(
+        cls, grid: NetworkGrid, n_draws: int, widths: Sequence[float], **variant: Any
+    ) -> Design:
+        """One cross-validation for each case, draw and width."""
+        variants = [{"hidden_ratio": float(ratio), **variant} for ratio in widths]
+        return cls(grid.model_copy(update={"repeats": 1}), grid.cases(n_draws), variants)
+
+    def names(self) -> list[dict[str, Any]]:
+        return [case.key | {"draw": case.number} | v for case in self.cases for v in self.variants]
+
+    def tasks(self) -> list[dict[str, Any]]:
+        return [task for case in self.cases for task in self.grid.tasks(case, self.variants)]
+
+
 def network_errors(grid: NetworkGrid, runner: Runner) -> pd.DataFrame:
     """The measures of each case and width, averaged over the repeats."""
     widths = [{"hidden_ratio": float(ratio)} for ratio in grid.hidden_ratios]
@@ -84,25 +109,33 @@ def network_errors(grid: NetworkGrid, runner: Runner) -> pd.DataFrame:
 def network_draws(
     grid: NetworkGrid, runner: Runner, n_draws: int, widths: Sequence[float], **variant: Any
 ) -> pd.DataFrame:
-    """The measures of each case, draw and width, from one cross-validation each."""
-    variants = [{"hidden_ratio": float(ratio), **variant} for ratio in widths]
-    once = grid.model_copy(update={"repeats": 1})
-    return variant_errors(once, grid.cases(n_draws), variants, runner).assign(method="network")
+    """The measures of each case, draw and width."""
+    (errors,) = design_errors([Design.in_draws(grid, n_draws, widths, **variant)], runner)
+    return errors.assign(method="network")
 
 
 def variant_errors(
     grid: NetworkGrid, cases: list[Case], variants: list[dict[str, Any]], runner: Runner
 ) -> pd.DataFrame:
-    """The measures of each case under each variant of the network's settings."""
-    keys = [case.key | {"draw": case.number} | variant for case in cases for variant in variants]
-    tasks = [task for case in cases for task in grid.tasks(case, variants)]
-    outputs = runner.map(held_out_outputs, tasks, "network shapes", cost)
-    return pd.DataFrame(
-        key
-        | set_measures(top_set(np.concatenate(scores)), np.tile(task["labels"], len(scores)))
-        | {"n_networks": sum(len(np.unique(folds)) for folds in task["folds"])}
-        for key, task, scores in zip(keys, tasks, outputs, strict=True)
-    )
+    return design_errors([Design(grid, cases, variants)], runner)[0]
+
+
+def design_errors(designs: Sequence[Design], runner: Runner) -> list[pd.DataFrame]:
+    """The measures of each design, in one batch, so that the time left covers them all."""
+    tasks = [design.tasks() for design in designs]
+    outputs = iter(runner.map(held_out_outputs, chain(*tasks), "network shapes", cost))
+    return [
+        pd.DataFrame(
+            key | _measures(task, next(outputs))
+            for key, task in zip(design.names(), own, strict=True)
+        )
+        for design, own in zip(designs, tasks, strict=True)
+    ]
+
+
+def _measures(task: dict[str, Any], scores: Singles) -> dict[str, float]:
+    measures = set_measures(top_set(np.concatenate(scores)), np.tile(task["labels"], len(scores)))
+    return measures | {"n_networks": sum(len(np.unique(folds)) for folds in task["folds"])}
 
 
 def network_against_rules(grid: ComparisonGrid, runner: Runner) -> pd.DataFrame:

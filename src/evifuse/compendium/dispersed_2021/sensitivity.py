@@ -12,7 +12,6 @@ from evifuse.tasks.runner import Runner
 
 def verdicts(grid: ComparisonGrid, runner: Runner) -> pd.DataFrame:
     judged = {}
-    for choice in draws.CHOICES:
-        widths, methods = draws.under(choice, grid, runner)
+    for choice, widths, methods in draws.under_each_choice(grid, runner):
         judged[choice] = [claims.table_2(widths), [claims.ties(methods)], claims.table_4(methods)]
     return under_choices(judged)
