@@ -16,6 +16,7 @@ from evifuse.report.wording import words
 from evifuse.stats import mean_interval
 
 _LABEL_WIDTH = 48  # characters in a line
+_FOREST_TICKS = 7  # at most; they fit the narrowest panel
 
 
 def panels(
@@ -140,6 +141,8 @@ def forest(
             axes.axvline(0, color=GREY, linewidth=0.8)
         axes.set_yticks(range(len(labels)), texts)
         axes.set(ylim=(len(labels) - 0.5, -0.5), xlabel=xlabel)
+        # Ticks that followed the width would change after the layout, and could stick out.
+        axes.locator_params(axis="x", nbins=_FOREST_TICKS, steps=[1, 2, 5, 10])
     for axes in axes_list[1:]:
         axes.sharex(axes_list[0])
     axes_list[0].autoscale(axis="x")
