@@ -60,6 +60,9 @@ def test_leaving_out_dead_units_changes_no_weight(monkeypatch, threshold):
     monkeypatch.setattr(_training, "advance", spy)
     (weights,), ours = _training.train([start], X[None], Y, batches, "relu", "softmax")
     assert widths[-1] < 96
+    if threshold == "_WORTH_TWO_WIDTHS":  # units that die in training are left out too
+        alive_at_first = ((X @ start[0] + start[1]) > _training._SURELY_OFF).any(axis=0).sum()
+        assert widths[-1] < alive_at_first
     assert_allclose(ours, outputs, atol=1e-5)
     for pruned, whole in zip(weights, expected, strict=False):
         assert_allclose(pruned, whole[0], atol=1e-5)
