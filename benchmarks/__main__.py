@@ -12,6 +12,7 @@ PARTS = {
     "peers": "performance.md",
     "network": "performance.md",
     "defaults": "performance.md",
+    "release": "performance.md",
     "reading": "performance.md",
     "scaling": "performance.md",
     "commands": "performance.md",
