@@ -101,16 +101,7 @@ def find_top(rows: Iterable[Row], layout: Layout, expected: Collection[str]) -> 
         start = next((i for i, title in enumerate(islice(titles, start)) if not title), start)
     names = fitted(lines[start], cells[start], width) if header else [""] * width
     first = start + header
-
-    def is_rule(row: list[str]) -> bool:
-        """Dashes under the names, as for columns without a unit. Beside "+", they are values."""
-        return len(row) > 1 and not "".join(row).strip("-–—") and "+" not in chain(*cells)
-
-    while (
-        header
-        and first + 1 < len(cells)
-        and (clues(first).is_further_header or is_rule(cells[first]))
-    ):
+    while header and first + 1 < len(cells) and clues(first).is_further_header:
         first += 1
     if first == len(cells):
         raise InputError("the file has a header but no rows")
@@ -156,11 +147,14 @@ class _Clues:
     recurring: int = 0
     unclear: int = 0
     counts_columns: bool = False  # as pandas names an array's
+    only_dashes: bool = False  # as for columns without a unit; beside "+", they are values
 
     @classmethod
     def of(cls, row: list[str], rows_below: list[list[str]], expected: Collection[str]) -> _Clues:
         names = {name.casefold() for name in expected} | _CLASS_NAMES
         clues = cls(counts_columns=len(row) > 2 and row[:-1] == list(map(str, range(len(row) - 1))))
+        if len(row) > 1 and not "".join(row).strip("-–—"):
+            clues.only_dashes = "+" not in chain(*rows_below)
         for j, cell in enumerate(row):
             if _MOST_COLUMNS <= j < len(row) - _MOST_COLUMNS or _is_gap(cell):
                 continue
@@ -197,6 +191,8 @@ class _Clues:
     @property
     def is_further_header(self) -> bool:
         """Such as units or a survey's questions: no cell of it is like those below."""
+        if self.only_dashes:
+            return True
         if self.numbers_on_numbers or self.recurring:
             return False
         return self.words_on_numbers + self.novel > 1 or (self.words_on_numbers > self.unclear)

@@ -71,12 +71,13 @@ class Sheet:
 
     def cells(self, position: int, missing: Sequence[str], decimal: Decimal | None = None) -> Cells:
         """A column, ready to be typed. ``decimal`` counts only if the file leaves that open."""
-        own = self.columns[position]
-        # Semicolons come from places where a point may group thousands.
-        doubts_points = self.layout.separator == ";"
-        decimal = self.layout.decimal or decimal
-        stored = own.name, own.content, own.lines, own.verbatim
-        return Cells(*stored, tuple(missing), decimal, doubts_points, own.labels_rows)
+        return replace(
+            self.columns[position],
+            missing=tuple(missing),
+            decimal=self.layout.decimal or decimal,
+            # Semicolons come from places where a point may group thousands.
+            doubts_points=self.layout.separator == ";",
+        )
 
 
 def text_array(cells: Sequence[str]) -> Any:

@@ -5,9 +5,8 @@ from __future__ import annotations
 import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from threading import Lock
-from typing import Any
 
 from evifuse.tasks.progress import BatchState
 
@@ -84,7 +83,17 @@ class Tracker:
 
 def _by_kind(batches: list[BatchState]) -> list[BatchState]:
     """The sum of the batches with each label."""
-    kinds: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
+    kinds: dict[str, list[BatchState]] = defaultdict(list)
     for batch in batches:
-        kinds[batch.label].append(astuple(batch)[1:])
-    return [BatchState(label, *map(sum, zip(*rows, strict=True))) for label, rows in kinds.items()]
+        kinds[batch.label].append(batch)
+    return [
+        BatchState(
+            label,
+            n_tasks=sum(batch.n_tasks for batch in own),
+            n_done=sum(batch.n_done for batch in own),
+            cost=sum(batch.cost for batch in own),
+            cached=sum(batch.cached for batch in own),
+            computed=sum(batch.computed for batch in own),
+        )
+        for label, own in kinds.items()
+    ]

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from pydantic import PositiveFloat, PositiveInt
 
-from evifuse.compendium.dispersed_2021.network import NetworkGrid, network_errors, variant_errors
+from evifuse.compendium.dispersed_2021.network import Design, NetworkGrid, network_errors
 from evifuse.compendium.dispersed_2021.network_task import cost, held_out_outputs
 from evifuse.running.parameters import Several, Share
 from evifuse.stats import set_measures
@@ -44,15 +44,14 @@ class VariantGrid(NetworkGrid):
 
 def activation_errors(grid: VariantGrid, runner: Runner) -> pd.DataFrame:
     variants = [grid.scaled(activation=name) for name in grid.activations]
-    return variant_errors(grid, grid.cases(), variants, runner)[
-        ["dataset", "n_tables", "activation", "e"]
-    ]
+    errors = Design(grid, grid.cases(), variants).errors(runner)
+    return errors[["dataset", "n_tables", "activation", "e"]]
 
 
 def width_errors(grid: VariantGrid, runner: Runner) -> pd.DataFrame:
     """Each width on raw inputs, which is Table 2, and on scaled ones."""
     variants = [grid.scaled(hidden_ratio=float(ratio)) for ratio in grid.hidden_ratios]
-    scaled = variant_errors(grid, grid.cases(), variants, runner).assign(inputs="scaled")
+    scaled = Design(grid, grid.cases(), variants).errors(runner).assign(inputs="scaled")
     both = pd.concat([network_errors(grid, runner).assign(inputs="raw"), scaled])
     return both[["dataset", "n_tables", "inputs", "hidden_ratio", "e"]]
 

@@ -37,11 +37,11 @@ CHOICES: dict[str, dict[str, Any]] = {
 
 
 def of_widths(grid: NetworkGrid, runner: Runner) -> pd.DataFrame:
-    return design_errors([_widths(grid, WIDTHS)], runner)[0]
+    return _widths(grid, WIDTHS).errors(runner)
 
 
 def of_methods(grid: ComparisonGrid, runner: Runner) -> pd.DataFrame:
-    return _with_rules(design_errors([_claimed_width(grid)], runner)[0], grid, runner)
+    return _with_rules(_claimed_width(grid).errors(runner), grid, runner)
 
 
 def under_each_choice(

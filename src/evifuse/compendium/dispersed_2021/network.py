@@ -99,25 +99,22 @@ class Design:
     def tasks(self) -> list[dict[str, Any]]:
         return [task for case in self.cases for task in self.grid.tasks(case, self.variants)]
 
+    def errors(self, runner: Runner) -> pd.DataFrame:
+        """The measures of each case, draw and variant."""
+        return design_errors([self], runner)[0]
+
 
 def network_errors(grid: NetworkGrid, runner: Runner) -> pd.DataFrame:
     """The measures of each case and width, averaged over the repeats."""
     widths = [{"hidden_ratio": float(ratio)} for ratio in grid.hidden_ratios]
-    return variant_errors(grid, grid.cases(), widths, runner).drop(columns="draw")
+    return Design(grid, grid.cases(), widths).errors(runner).drop(columns="draw")
 
 
 def network_draws(
     grid: NetworkGrid, runner: Runner, n_draws: int, widths: Sequence[float], **variant: Any
 ) -> pd.DataFrame:
     """The measures of each case, draw and width."""
-    (errors,) = design_errors([Design.in_draws(grid, n_draws, widths, **variant)], runner)
-    return errors.assign(method="network")
-
-
-def variant_errors(
-    grid: NetworkGrid, cases: list[Case], variants: list[dict[str, Any]], runner: Runner
-) -> pd.DataFrame:
-    return design_errors([Design(grid, cases, variants)], runner)[0]
+    return Design.in_draws(grid, n_draws, widths, **variant).errors(runner).assign(method="network")
 
 
 def design_errors(designs: Sequence[Design], runner: Runner) -> list[pd.DataFrame]:
