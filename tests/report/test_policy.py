@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import ttest_1samp
 
 from evifuse.report.claims import Claim, Effect, Finding, judge
-from evifuse.report.verdict_views import under_choices
+from evifuse.report.verdict_views import choices_view, under_choices
 
 NOISE = pd.Series([-1.0, 1] * 5)
 
@@ -58,6 +58,13 @@ def test_a_verdict_survives_if_it_is_that_of_our_own_choice():
         }
     )
     assert table["survives"].tolist() == [True, True, False]
+
+
+@pytest.mark.parametrize(("p", "close"), [(0.02, False), (0.03, True), (0.09, True), (0.11, False)])
+def test_a_close_call_has_a_p_value_within_a_factor_of_two_of_the_level(p, close):
+    table = under_choices({"ours": [[Claim("It works", [replace(effect(3), p=p)])]]})
+    assert table["close_call"].item() == close
+    assert ("†" in choices_view(table).cells.iloc[0, 0]) == close
 
 
 def test_a_verdict_names_the_part_that_is_contradicted():

@@ -46,6 +46,13 @@ def test_each_cell_has_its_own_tolerance(rerun, name, column, row, change, notic
     assert f"line {row + 2}, column {column}" in verify(rerun, STUDIES, exact=True)[f"{name}.csv"]
 
 
+@pytest.mark.parametrize("close", [True, False])
+def test_a_verdict_under_another_choice_may_change_only_if_it_is_a_close_call(rerun, close):
+    table = pd.read_csv(rerun / "results/dispersed/sensitivity.csv")
+    row = table.index[table["close_call"] == close][0]
+    assert bool(edit(rerun, "dispersed/sensitivity", "verdict", row, "!")) != close
+
+
 def test_a_small_shift_of_all_cells_is_a_change_of_method(rerun):
     (problem,) = edit(rerun, "dispersed/table_2", "e", slice(None), 0.002).values()
     assert "column e: the mean moved by +0.002" in problem

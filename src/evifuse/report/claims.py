@@ -101,7 +101,9 @@ class Finding:
     effect: Effect
 
 
-def judge(claims: Sequence[Claim | Finding]) -> tuple[pd.DataFrame, pd.DataFrame]:
+def judge(
+    claims: Sequence[Claim | Finding], level: float = LEVEL
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The verdicts, and the effects behind them. Holm's correction is over all of those."""
     effects = pd.DataFrame(
         {"claim": number, **asdict(effect)}
@@ -113,8 +115,8 @@ def judge(claims: Sequence[Claim | Finding]) -> tuple[pd.DataFrame, pd.DataFrame
     counted = effects["holm"].isna()
     beyond = effects["side"] * (effects["estimate"] - effects["bound"])
     short = effects["side"] * (effects["estimate"] - effects["limit"]) < 0
-    supported = (counted & (beyond >= -1e-9)) | ((beyond > 0) & (effects["holm"] < LEVEL))
-    contradicted = short & (counted | (effects["holm_limit"] < LEVEL))
+    supported = (counted & (beyond >= -1e-9)) | ((beyond > 0) & (effects["holm"] < level))
+    contradicted = short & (counted | (effects["holm_limit"] < level))
     effects["outcome"] = np.select([supported, contradicted], [SUPPORTED, CONTRADICTED], OPEN)
     lacking = [i for i, one in enumerate(claims, start=1) if isinstance(one, Claim) and one.lacking]
     effects.loc[effects["claim"].isin(lacking), "outcome"] = NOT_JUDGED
@@ -123,6 +125,12 @@ def judge(claims: Sequence[Claim | Finding]) -> tuple[pd.DataFrame, pd.DataFrame
         for claim, (_, own) in zip(claims, effects.groupby("claim"), strict=True)
     ]
     return pd.DataFrame(rows, columns=["claim", "printed", "ours", "verdict"]), effects
+
+
+def close_calls(claims: Sequence[Claim]) -> pd.Series:
+    """Whether each verdict would be another at half or at twice the level."""
+    strict, lenient = (judge(claims, level)[0]["verdict"] for level in (LEVEL / 2, LEVEL * 2))
+    return strict != lenient
 
 
 def _corrected(p: pd.Series) -> pd.Series:

@@ -139,7 +139,10 @@ class Run:
         if self.grid.departures():
             return NO_VERDICT
         table = verdicts()
-        caption = "Each verdict under each choice; bold where it differs from the first row's"
+        caption = (
+            "Each verdict under each choice; bold where it differs from the first row's. "
+            "† marks a close call, which would be another verdict at half or twice the 5% level"
+        )
         return Together(
             survivors(table), self.table("sensitivity", table, caption, choices_view(table))
         )

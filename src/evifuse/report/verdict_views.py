@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 from matplotlib.figure import Figure
 
-from evifuse.report.claims import CONTRADICTED, Claim, judge, number
+from evifuse.report.claims import CONTRADICTED, Claim, close_calls, judge, number
 from evifuse.report.figures import forest
 from evifuse.report.output import Shown, p_value, say
 from evifuse.report.tables import View, wide, with_interval
@@ -61,9 +61,8 @@ def under_choices(claims: Mapping[str, Sequence[Sequence[Claim]]]) -> pd.DataFra
     for choice, own in ((choice, own) for choice, lists in claims.items() for own in lists):
         verdicts, effects = judge(own)
         first = effects.groupby("claim")[["measure", "estimate", "low", "high"]].first()
-        frames.append(
-            verdicts[["claim", "verdict"]].join(first.reset_index(drop=True)).assign(choice=choice)
-        )
+        verdicts = verdicts[["claim", "verdict"]].assign(close_call=close_calls(own))
+        frames.append(verdicts.join(first.reset_index(drop=True)).assign(choice=choice))
     table = pd.concat(frames, ignore_index=True)
     return table.assign(
         survives=table["verdict"] == table.groupby("claim")["verdict"].transform("first")
@@ -72,7 +71,7 @@ def under_choices(claims: Mapping[str, Sequence[Sequence[Claim]]]) -> pd.DataFra
 
 def choices_view(table: pd.DataFrame) -> View:
     """A verdict that differs from the first row's is bold."""
-    text = table["verdict"] + ": " + with_interval(table, "estimate", "low", "high", 1)
+    text = _marked_verdicts(table) + ": " + with_interval(table, "estimate", "low", "high", 1)
     changed = wide(table.assign(changed=~table["survives"]), ["choice"], "claim", "changed") > 0
     cells = table.assign(text=text).pivot(index="choice", columns="claim", values="text")
     return View(cells.reindex_like(changed).fillna("not run"), changed)
@@ -81,7 +80,7 @@ def choices_view(table: pd.DataFrame) -> View:
 def survivors(table: pd.DataFrame) -> Shown:
     """For each claim, the choices that change its verdict."""
     sentences = []
-    for claim, own in table.groupby("claim", sort=False):
+    for claim, own in table.assign(verdict=_marked_verdicts(table)).groupby("claim", sort=False):
         changed = own[~own["survives"]]
         others = "; ".join(f"{row.choice} ({row.verdict})" for row in changed.itertuples())
         sentences.append(
@@ -89,3 +88,7 @@ def survivors(table: pd.DataFrame) -> Shown:
             + (f"except with: {others}." if others else "under every choice.")
         )
     return say(*sentences)
+
+
+def _marked_verdicts(table: pd.DataFrame) -> pd.Series:
+    return table["verdict"].mask(table["close_call"], table["verdict"] + "†")

@@ -28,7 +28,12 @@ class Tolerance:
 
 
 TESTS_OF_MOVING_CELLS = (Tolerance(("statistic", "p", "holm"), where={"source": "ours"}),)
-MOVING_EFFECTS = ("measure", "estimate", "low", "high")
+_MOVING_EFFECTS = ("measure", "estimate", "low", "high")
+# Among dozens of verdicts, some rest on a p-value so near the level that rounding takes it across.
+SENSITIVITY_OF_MOVING_CELLS = (
+    Tolerance((*_MOVING_EFFECTS, "close_call", "survives")),
+    Tolerance(("verdict",), where={"close_call": True}),
+)
 
 
 def conclusions_on_moving_cells(study: str) -> dict[str, tuple[Tolerance, ...]]:
@@ -36,5 +41,5 @@ def conclusions_on_moving_cells(study: str) -> dict[str, tuple[Tolerance, ...]]:
     tests = ("p", "p_limit", "holm", "holm_limit", "outcome", "test", "printed")
     return {
         f"{study}_claims": (Tolerance(("ours", "printed")),),
-        f"{study}_effects": (Tolerance((*MOVING_EFFECTS, *tests)),),
+        f"{study}_effects": (Tolerance((*_MOVING_EFFECTS, *tests)),),
     }

@@ -5,7 +5,7 @@ from dataclasses import replace
 from evifuse.compendium.credal_2017.noise import NOISE_DATA
 from evifuse.running.study import NOTEBOOKS, Part, Study
 from evifuse.running.tolerances import (
-    MOVING_EFFECTS,
+    SENSITIVITY_OF_MOVING_CELLS,
     TESTS_OF_MOVING_CELLS,
     Tolerance,
     conclusions_on_moving_cells,
@@ -75,7 +75,7 @@ PART = Part(
             after=("credal/audit",),
             seconds=35,
             has_claims=False,
-            tolerances={"sensitivity": (Tolerance(MOVING_EFFECTS),)},
+            tolerances={"sensitivity": SENSITIVITY_OF_MOVING_CELLS},
         ),
     ),
 )

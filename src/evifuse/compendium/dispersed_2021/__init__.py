@@ -3,7 +3,7 @@
 from evifuse.compendium.dispersed_2021.drift import network_errors
 from evifuse.running.study import Part, Study
 from evifuse.running.tolerances import (
-    MOVING_EFFECTS,
+    SENSITIVITY_OF_MOVING_CELLS,
     TESTS_OF_MOVING_CELLS,
     Tolerance,
     conclusions_on_moving_cells,
@@ -45,7 +45,7 @@ PART = Part(
             after=("dispersed/table_4",),
             seconds=750,
             has_claims=False,
-            tolerances={"sensitivity": (Tolerance(MOVING_EFFECTS),)},
+            tolerances={"sensitivity": SENSITIVITY_OF_MOVING_CELLS},
         ),
     ),
 )
