@@ -17,7 +17,7 @@ from typing import Any
 
 import psutil
 from joblib import cpu_count
-from joblib.externals.loky import get_reusable_executor
+from joblib.externals.loky import get_reusable_executor, process_executor
 
 from evifuse.errors import InputError
 
@@ -31,6 +31,9 @@ _THREAD_LIMITS = (
 )
 _IDLE_SECONDS = 300  # a worker outlasts the pause between batches, and keeps its imports
 _CALLS_A_WORKER = 2  # one running and one ready; more would only hold their data
+# loky replaces a worker that has grown by 300 MB, as one does by starting JAX, and its successor
+# spends seconds on imports. JAX also keeps 5 MB for each shape of network, so some limit must stay.
+_ALLOWED_GROWTH_BYTES = 800_000_000
 
 
 class Workers:
@@ -42,12 +45,12 @@ class Workers:
 
     def finished(self, run: Callable[..., Any], calls: Iterable[Any]) -> Generator[Any]:
         """Yield ``run(*call)`` as each finishes. Calls are drawn only as there is room."""
-        # loky replaces a worker whose memory has grown, as JAX's does; that needs no warning.
+        # A worker that has outgrown its limit is replaced; that needs no warning.
         warnings.filterwarnings("ignore", "A worker stopped while some jobs")
         self._executor = executor = get_reusable_executor(
             self.size,
             timeout=_IDLE_SECONDS,
-            initializer=_follow_parent,
+            initializer=_prepare_worker,
             initargs=(os.getpid(),),
             env=dict.fromkeys(_THREAD_LIMITS, "1") | _shared_compilation(),
         )
@@ -76,6 +79,11 @@ def _shared_compilation() -> dict[str, str]:
     folder = tempfile.mkdtemp(prefix="evifuse-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return {"JAX_COMPILATION_CACHE_DIR": folder, "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0"}
+
+
+def _prepare_worker(parent_pid: int) -> None:
+    process_executor._MAX_MEMORY_LEAK_SIZE = _ALLOWED_GROWTH_BYTES  # it has no public setting
+    _follow_parent(parent_pid)
 
 
 def _follow_parent(pid: int) -> None:
