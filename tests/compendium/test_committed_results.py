@@ -52,7 +52,9 @@ def test_a_declaration_fits_the_results(result, study):
     for name, tolerances in study.tolerances.items():
         table = result(study.table_file(name).removesuffix(".csv"))
         for tolerance in tolerances:
-            assert set(tolerance.columns) <= set(table) - {"verdict"}
+            assert set(tolerance.columns) <= set(table)
+            if "verdict" in tolerance.columns:
+                assert (name, tolerance.where) == ("sensitivity", {"close_call": True})
             assert covered_rows(table, tolerance).any()
 
 
