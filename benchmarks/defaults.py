@@ -7,61 +7,68 @@ import time
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.commands import table
 from benchmarks.processes import watched
-from evifuse.compendium.beyond.benchmark import table_rivals, tables
-from evifuse.compendium.beyond.benchmark.table_rivals import Problem
-from evifuse.dispersed.methods import Method
-from evifuse.tabular import Table
+from evifuse.datasets import load_dataset, suite
+from evifuse.datasets.layouts import LAYOUTS
+from evifuse.evaluation.draws import TablesDraw
+from evifuse.evaluation.methods import FUSIONS, Method
+from evifuse.evaluation.problems import Problem
+from evifuse.evaluation.table_rivals import TABLE_RIVALS, VOTE
 
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # as the vote has
 
 
-def suite() -> Iterator[Problem]:
-    grid = tables.TablesGrid()
-    for data in grid.load():
-        for layout in grid.layouts:
-            yield tables.drawn(data, layout, draw=0, n_tables=5, seed=0)[0]
+def benchmark_cases() -> Iterator[Problem]:
+    for path in suite("evaluation").values():
+        for layout in LAYOUTS:
+            yield TablesDraw(load_dataset(path), layout, number=0, seed=0).problem()[0]
+
+
+def problem(X: pd.DataFrame, y: np.ndarray, n_tables: int, n_rows: int) -> Problem:
+    """The first rows make the tables, and the rest are the queries."""
+    rows = pd.concat([X, pd.Series(y, name="y")], axis=1)
+    tables = {str(i): rows[i * n_rows : (i + 1) * n_rows] for i in range(n_tables)}
+    return Problem("timed", tables, "y", X[n_tables * n_rows :], np.unique(y), 0)
 
 
 def large() -> Iterator[Problem]:
     rows = table(510_000, 0)
-    X, y = Table.of(rows.drop(columns="y")), rows["y"].to_numpy()
-    parts = [(own, np.arange(20)) for own in np.arange(500_000).reshape(5, -1)]
-    yield Problem(X, y, parts, X.take(slice(500_000, None)), 4, 0)
+    yield problem(rows.drop(columns="y"), rows["y"].to_numpy(), 5, 100_000)
 
 
 def wide() -> Iterator[Problem]:
     rng, y = np.random.default_rng(0), np.arange(400) % 2
     values = rng.normal(size=(400, 20_000)) + np.outer(y, np.arange(20_000) < 200)
-    X = Table.of(np.where(rng.random(values.shape) < 0.01, np.nan, values))
-    yield Problem(X, y, [(np.arange(200), np.arange(20_000))], X.take(slice(200, None)), 2, 0)
+    yield problem(
+        pd.DataFrame(np.where(rng.random(values.shape) < 0.01, np.nan, values)), y, 1, 200
+    )
 
 
 def many_classes() -> Iterator[Problem]:
     rng = np.random.default_rng(0)
     known = [np.repeat(rng.permutation(100)[:50], 10) for _ in range(10)]
     y = np.concatenate([*known, np.arange(1000) % 100])
-    X = Table.of(rng.normal(rng.normal(0, 1, (100, 20))[y]))
-    parts = [(own, np.arange(20)) for own in np.arange(5000).reshape(10, -1)]
-    yield Problem(X, y, parts, X.take(slice(5000, None)), 100, 0)
+    yield problem(pd.DataFrame(rng.normal(rng.normal(0, 1, (100, 20))[y])), y, 10, 500)
 
 
 WORK = {
-    "The benchmark's 80 cases, one draw": suite,
+    "The benchmark's 80 cases, one draw": benchmark_cases,
     "5 tables of 100,000 × 20; 10,000 queries": large,
     "200 rows of 20,000 columns with gaps; 200 queries": wide,
     "10 tables with 50 of 100 classes each; 1,000 queries": many_classes,
 }
 
 
-def seconds_for(work: str, method: str) -> float:
-    tables.probabilities(Method(method), next(suite()))  # imports and compilation
+def seconds_for(work: str, name: str) -> float:
+    method = Method(name, (FUSIONS | TABLE_RIVALS)[name])
+    next(benchmark_cases()).answer(method)  # imports and compilation
     total = 0.0
-    for problem in WORK[work]():
+    for case in WORK[work]():
         started = time.perf_counter()
-        tables.probabilities(Method(method), problem)
+        case.answer(method)
         total += time.perf_counter() - started
     return total
 
@@ -71,7 +78,7 @@ def measure() -> list[dict[str, str]]:
     for work in WORK:
         (_, megabytes, ours), (_, _, vote) = (
             watched([sys.executable, "-m", __name__, work, method], **ONE_THREAD)
-            for method in ("default", table_rivals.VOTE)
+            for method in ("default", VOTE)
         )
         rows.append(
             {

@@ -8,7 +8,7 @@ from html import escape
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from evifuse.report.scorecard import ANCHOR
+from evifuse.compendium.overview.scorecard import ANCHOR
 
 _FILES = "files"  # the site's folder that holds copies of these
 _COPIED = ("notebooks", "results", "figures")

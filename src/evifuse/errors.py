@@ -18,6 +18,10 @@ class DataUnavailableError(InputError):
     """A data set's files are not on this machine and could not be downloaded."""
 
 
+class MethodError(InputError):
+    """A method failed on a data set. Its own traceback follows the message's first line."""
+
+
 class TablesDisagreeError(InputError):
     """Tables seem to mean different things by one ``column``."""
 

@@ -171,5 +171,27 @@ def test_tables_that_disagree_get_advice_for_the_command_line(cli, wine, command
 def test_predict_needs_no_study_and_no_driver(wine, run_module):
     line = "predict query.csv --tables a.csv b.csv --target kind --method sum"
     imported = run_module("evifuse", *line.split(), PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "evifuse.dispersed.methods" in imported
+    assert "evifuse.evaluation.methods" in imported
     assert not re.search(r"evifuse\.(compendium|running|report|tasks\.runner)", imported)
+
+
+OWN_OBJECT = """
+import numpy as np
+class Mine:
+    def fit_tables(self, tables, target):
+        self.classes_ = np.unique(np.concatenate([table[target] for table in tables.values()]))
+    def predict_proba(self, X):
+        return np.eye(len(self.classes_))[np.zeros(len(X), int)]
+def broken(profiles):
+    return 1 / 0
+"""
+
+
+def test_an_own_object_predicts_and_a_failure_has_its_traceback(cli, wine, workspace):
+    (workspace / "mine.py").write_text(OWN_OBJECT)
+    printed = cli("predict query.csv --tables a.csv b.csv --target kind --method mine.py:Mine")
+    assert set(table(printed)["prediction"]) == {"+"}
+    with pytest.raises(
+        SystemExit, match=r"(?s)'broken' failed on the data set 'iris'.*return 1 / 0"
+    ):
+        cli("benchmark iris --method sum,mine.py:broken --out out --quick --jobs 1")

@@ -6,14 +6,13 @@ import pytest
 
 from evifuse.compendium.beyond import claims as beyond
 from evifuse.compendium.beyond.benchmark import claims as benchmark
-from evifuse.compendium.beyond.benchmark import label_rivals, table_rivals
-from evifuse.compendium.beyond.benchmark.views import by_corruption, by_layout
 from evifuse.compendium.beyond.dispersed import COMPARED
 from evifuse.compendium.credal_2017 import claims as credal
 from evifuse.compendium.dispersed_2021 import claims as dispersed
 from evifuse.compendium.dispersed_2021.printed import PRINTED
 from evifuse.compendium.dispersed_2021.protocol import OUR_K
 from evifuse.compendium.dispersed_2021.rules import PAPER_RULES
+from evifuse.evaluation import Result, label_rivals, table_rivals
 from evifuse.report.claims import FAILS, HOLDS, UNKNOWN, judge
 
 CASES = {"dataset": list(OUR_K), "n_tables": [3, 5, 7, 9, 11], "draw": range(3)}
@@ -92,16 +91,18 @@ def test_our_methods_against_their_strongest_rivals(lead, expected):
     results = grid(
         dataset=range(20),
         layout=["apart", "skewed"],
-        method=["default", "sum", *table_rivals.RIVALS],
+        method=["default", "sum", *table_rivals.TABLE_RIVALS],
     )
     results["error"] = results["log_loss"] = errors(results, ["default"], "dataset")
-    assert verdicts(benchmark.tables(by_layout(results))) == [expected] * 4
+    assert verdicts(benchmark.tables(Result(results, "default"))) == [expected] * 4
 
     results = grid(
-        dataset=range(20), corruption=["none", "missing"], method=list(label_rivals.METHODS)
+        dataset=range(20),
+        corruption=["none", "missing"],
+        method=list(label_rivals.USUAL_CLASSIFIERS),
     )
     results["error"] = results["log_loss"] = errors(results, [label_rivals.FUSED], "dataset")
-    assert verdicts(benchmark.labels(by_corruption(results))) == [expected] * 5
+    assert verdicts(benchmark.labels(Result(results, label_rivals.FUSED))) == [expected] * 5
 
     draws = grid(draw=np.arange(10), method=[*COMPARED, "vote", "evidence"])
     draws["e_one"] = errors(draws, ["default", "calibrated"], "draw")

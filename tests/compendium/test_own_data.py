@@ -5,9 +5,9 @@ from sklearn.metrics import roc_auc_score
 
 from evifuse.compendium.own_data import advice, sections
 from evifuse.compendium.own_data.findings import Findings
-from evifuse.compendium.own_data.resplits import resplit
 from evifuse.compendium.own_data.sources import ResplitGrid, prepare
 from evifuse.errors import InputError
+from evifuse.evaluation.draws import SITES, TablesDraw
 from evifuse.report.run import start
 from evifuse.stats import auc
 from evifuse.tasks.runner import Runner
@@ -87,10 +87,8 @@ def test_a_patients_rows_stay_on_one_side(n_files):
     for i, file in enumerate(files):
         visits[i::n_files].to_csv(file, index=False)
     sources = prepare(ResplitGrid(files=files, target="y"))
-    train, test = (
-        set(pd.concat(side)["trait"])
-        for side in resplit(sources.tables, "y", sources.groups, 0.3, 0, 0)
-    )
+    problem, _ = TablesDraw(sources.data, SITES, 0, 0).problem()
+    train, test = set(pd.concat(problem.tables)["trait"]), set(problem.queries["trait"])
     assert (len(train), len(test), train & test) == (28, 12, set())
 
 

@@ -9,7 +9,7 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeClassifier
 
 from evifuse.credal import CredalFusion
-from evifuse.datasets import draw_split, load_dataset
+from evifuse.datasets import load_dataset
 from evifuse.datasets.corruption import remove_cells
 
 
@@ -35,7 +35,7 @@ def test_fusion_with_many_classes_and_a_useless_classifier():
 
 def few_labels(name):
     data = load_dataset(name)
-    train, test = draw_split(data.labels, len(data.y) // 10, np.random.default_rng(0))
+    train, test = data.split(np.random.default_rng(0), 0.1, by_row=True)
     return data.X.iloc[train], data.y[train], data.X.iloc[test], data.y[test]
 
 

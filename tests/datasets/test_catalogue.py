@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from evifuse.datasets import load_dataset
-from evifuse.datasets._dataset import draw_split
+from evifuse.datasets._splits import split_rows
 from evifuse.errors import InputError
 
 
@@ -15,7 +15,7 @@ def test_types_and_roles():
 
 def test_a_split_keeps_shares_and_trains_on_a_class_of_one():
     strata = np.repeat([0, 1, 2], [60, 39, 1])
-    first, second = draw_split(strata, 11, np.random.default_rng(0))
+    first, second = split_rows(strata, 0.11, np.random.default_rng(0))
     assert np.bincount(strata[first]).tolist() == [6, 4, 1]
     assert sorted([*first, *second]) == list(range(100))
 

@@ -21,6 +21,9 @@ def test_the_diagram_never_contradicts_its_table():
         alike = set(combinations(errors, 2)) - set(result.significant(corrected=True))
         assert joined <= alike
         for a, b in alike - joined:
-            note, n_named = critical_difference(errors).get_supxlabel(), n_named + 1
+            note, n_named = (
+                critical_difference(errors).axes[0].get_xlabel().replace("\n", " "),
+                n_named + 1,
+            )
             assert f"{a} and {b}" in note or f"{b} and {a}" in note
     assert n_named

@@ -1,10 +1,10 @@
 import pandas as pd
 import pytest
 
+from evifuse.compendium.overview.scorecard import Results, scorecard
 from evifuse.report import figures, significance
 from evifuse.report.claims import Claim, Effect
 from evifuse.report.run import start
-from evifuse.report.scorecard import Results, scorecard
 from evifuse.running.parameters import Parameters
 from evifuse.running.study import Part, Study
 

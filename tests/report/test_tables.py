@@ -3,6 +3,7 @@ import io
 import numpy as np
 import pandas as pd
 
+from evifuse.evaluation.wording import words
 from evifuse.report.output import in_words, say
 from evifuse.report.tables import described, pivot, plain, to_csv, wide
 
@@ -47,8 +48,12 @@ def test_text_stays_text():
 
 
 def test_our_names_are_put_in_words_and_a_users_are_not():
-    ours = pivot(TIDY, ["dataset"], "method", "e").html().html
-    theirs = pivot(TIDY.rename(columns={"method": "true"}), ["dataset"], "true", "e").html().html
+    ours = pivot(TIDY, ["dataset"], "method", "e").html(words=words).html
+    theirs = (
+        pivot(TIDY.rename(columns={"method": "true"}), ["dataset"], "true", "e")
+        .html(words=words)
+        .html
+    )
     assert "<th>sum rule</th>" in ours
     assert "<th>sum</th>" in theirs
 

@@ -15,6 +15,7 @@ from evifuse.compendium.credal_2017.tables import CleanGrid, accuracies
 from evifuse.compendium.dispersed_2021.network import NetworkGrid, network_errors
 from evifuse.compendium.dispersed_2021.rules import RuleGrid, rule_errors
 from evifuse.errors import InputError
+from evifuse.evaluation import benchmark
 from evifuse.running.reproduce import reproduce
 from evifuse.tasks.runner import Runner
 from evifuse.workspace import write_atomically
@@ -143,6 +144,8 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_dies(
         network_errors(network, Runner(scheduler=address)),
     ]
 
+    own = {"top": lambda profiles: profiles.max(axis=1), "sum": "sum"}
+    remote.append(benchmark(["iris"], own, layouts="paper", scheduler=address).scores)
     done = len(entries(workspace))
     run = subprocess.Popen([sys.executable, *RUN, "--scheduler", address])
     until(lambda: len(entries(workspace)) > done + 2)
@@ -155,4 +158,5 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_dies(
     monkeypatch.setenv("EVIFUSE_CACHE", str(workspace / "local"))
     assert remote[0].equals(rule_errors(rules, Runner(1), 4))
     assert remote[1].equals(network_errors(network, Runner(1)))
+    assert remote[2].equals(benchmark(["iris"], own, layouts="paper", jobs=1).scores)
     assert not list(workspace.glob("host_*/*"))

@@ -133,3 +133,36 @@ def test_the_hand_calculations_equal_the_librarys(name):
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
     assert code.count("assert") >= 3
     exec(code, {})
+
+
+VISITS = """
+import numpy as np, pandas as pd
+rng, patient = np.random.default_rng(0), np.repeat(np.arange(60), 5)
+frame = pd.DataFrame(rng.normal(size=(60, 6))[patient] + rng.normal(0, 0.01, (300, 6)))
+frame = frame.assign(patient_id=patient, dx=rng.choice(["ill", "well"], 60)[patient])
+datasets, target, quick, jobs = {"vehicle": frame}, "dx", True, 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "setting"),
+    [
+        ("dispersed/table_3", 'methods = {"middle": lambda p: np.nanmedian(p, 1), "sum": "sum"}'),
+        ("dispersed/table_4", 'methods = {"middle": lambda p: np.nanmedian(p, 1), "sum": "sum"}'),
+        ("credal/table_2", 'classifiers = {"middle": KNeighborsClassifier(1), "knn": "knn"}'),
+    ],
+)
+def test_a_cell_gives_a_papers_notebook_frames_and_functions(workspace, name, setting):
+    """The class is random, so only a patient on both sides of a split could predict it."""
+    cells = nbformat.read(COMPENDIUM / f"notebooks/{name}.ipynb", 4).cells
+    parameters, *rest = (cell.source for cell in cells if cell.cell_type == "code")
+    imports = "from sklearn.neighbors import KNeighborsClassifier"
+    exec("\n".join([parameters, imports, VISITS, setting, *rest]), {})
+    (folder,) = workspace.glob("runs/*")
+    table = pd.read_csv(folder / f"results/{name}.csv")
+    errors = table["e_one"] if "e_one" in table else 1 - table["accuracy"] / 100
+    assert errors.min() > 0.2
+    assert errors.mean() == pytest.approx(0.5, abs=0.15)
+    assert "middle" in table.to_numpy()
+    assert table.filter(like="printed").isna().all(axis=None)  # this is not the paper's Vehicle
+    assert (folder / f"results/{name}_tests.csv").exists()

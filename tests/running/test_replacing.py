@@ -75,7 +75,7 @@ def test_a_complete_run_says_whether_it_agrees_and_leaves_no_stale_file(
     write_atomically(root / "results/stale.csv", "a\n1")
     write_atomically(root / "figures/old/mine.png", "picture")
     said = run_module("evifuse", "reproduce").stderr.splitlines()
-    assert said[-3:] == [
+    assert said[-4:-1] == [
         "kept.csv: line 2, column word: new against the committed old",
         "stale.csv: missing from the rerun",
         "0 of 2 tables agree with the results that they replace.",
@@ -84,4 +84,7 @@ def test_a_complete_run_says_whether_it_agrees_and_leaves_no_stale_file(
     assert [path.read_text() for path in root.glob("runs/*/figures/old/mine.png")] == ["picture"]
     assert not (root / "figures/old").exists()
     again = run_module("evifuse", "reproduce").stderr
-    assert again.endswith("1 of 1 tables agree with the results that they replace.\n")
+    assert again.endswith(
+        "1 of 1 tables agree with the results that they replace.\n"
+        "0 of their 1 cells were not compared.\n"
+    )

@@ -5,7 +5,7 @@ import pytest
 
 from evifuse.cli import main
 from evifuse.compendium import STUDIES
-from evifuse.running.verify import verify
+from evifuse.running.verify import uncompared_cells, verify
 from evifuse.workspace import COMPENDIUM
 
 
@@ -39,6 +39,9 @@ def edit(rerun, name, column, rows, change):
         ("credal/table_6", "level", 0, 0.01, True),
         ("credal/table_2", "accuracy", 24, 0.2, False),  # the evidential network
         ("credal/table_1_claims", "ours", 0, "!", True),
+        ("beyond/benchmark_effects", "estimate", 0, 0.001, True),
+        ("beyond/benchmark_claims", "ours", 0, "!", True),
+        ("beyond/few_labels_effects", "low", 1, 0.001, True),
     ],
 )
 def test_each_cell_has_its_own_tolerance(rerun, name, column, row, change, noticed):
@@ -56,6 +59,12 @@ def test_a_verdict_under_another_choice_may_change_only_if_it_is_a_close_call(re
 def test_a_small_shift_of_all_cells_is_a_change_of_method(rerun):
     (problem,) = edit(rerun, "dispersed/table_2", "e", slice(None), 0.002).values()
     assert "column e: the mean moved by +0.002" in problem
+
+
+def test_the_cells_that_are_not_compared_are_counted():
+    claims = pd.read_csv(COMPENDIUM / "results/dispersed/table_2_claims.csv")
+    expected = claims[["ours", "printed"]].size, claims.size
+    assert uncompared_cells(["dispersed/table_2_claims.csv"], STUDIES) == expected
 
 
 def test_exit_codes(rerun):

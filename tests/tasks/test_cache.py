@@ -4,13 +4,16 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 
 from evifuse.compendium.dispersed_2021 import rules
 from evifuse.compendium.dispersed_2021.network import NetworkGrid, network_errors
 from evifuse.compendium.dispersed_2021.network_task import held_out_outputs
 from evifuse.datasets import load_dataset
 from evifuse.errors import InputError
-from evifuse.tasks.cache import fingerprint, sources_of
+from evifuse.tasks.cache import UnknownContentError, fingerprint, sources_of
 from evifuse.tasks.runner import Runner
 from evifuse.tasks.sources import module_files
 from evifuse.tasks.user_code import load_user_code
@@ -127,5 +130,21 @@ def test_a_users_method_is_keyed_on_what_it_imports_from_evifuse(workspace, monk
     hashes = set()
     for code in ("one = 1", "one = 2"):
         (package / "ties.py").write_text(code)
-        hashes.add(load_user_code("mine.py:top_set").source_hash)
+        hashes.add(load_user_code("mine.py:top_set").identity)
     assert len(hashes) == 2
+
+
+def test_two_lambdas_or_closures_never_share_a_result(workspace):
+    def times(factor):
+        return lambda x: factor * x
+
+    functions = [lambda x: x + 1, lambda x: x + 2, times(3), times(4)]
+    assert [Runner(1).map(f, [{"x": 1}], "test") for f in functions] == [[2], [3], [3], [4]]
+    assert not (workspace / ".cache").exists()
+
+
+def test_an_estimator_is_known_by_its_content():
+    same = [fingerprint(make_pipeline(StandardScaler(), SVC(C=C)), {}) for C in (1, 1, 2)]
+    assert same[0] == same[1] != same[2]
+    with pytest.raises(UnknownContentError):
+        fingerprint(SVC(kernel=lambda a, b: a @ b.T), {})

@@ -6,11 +6,12 @@
 Mass({b}: 0.4, {a, b}: 0.4, {b, c}: 0.1, {a, b, c}: 0.1)
 """
 
-from evifuse.belief._combine import RULES, combine
 from evifuse.belief._comparison import at_least_as_committed, conflict, jousselme_distance
 from evifuse.belief._enumeration import MAX_COMBINATIONS
+from evifuse.belief._focal_sets import TotalConflictError
 from evifuse.belief._lattice import MAX_CLASSES
-from evifuse.belief._mass import Mass, TotalConflictError
+from evifuse.belief._mass import Mass, combine
+from evifuse.belief._rules import RULES
 
 __all__ = [
     "MAX_CLASSES",

@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evifuse.arrays import Floats, Mask
-from evifuse.belief._combine import checked, combine
 from evifuse.belief._conjunctive import lattice_of
 from evifuse.belief._lattice import MAX_CLASSES, membership, power_set, union
-from evifuse.belief._mass import Mass
+from evifuse.belief._mass import Mass, checked, combine
 from evifuse.errors import unknown
 from evifuse.threads import for_blocks
 

@@ -7,17 +7,17 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from evifuse.arrays import Floats
+from evifuse.belief._focal_sets import FocalSets
 from evifuse.belief._kernels import masses_from
 from evifuse.belief._lattice import Lattice, allocate, closure
-from evifuse.belief._mass import Mass
 from evifuse.threads import for_blocks
 
 
-def lattice_of(sources: Sequence[Mass]) -> Lattice:
+def lattice_of(sources: Sequence[FocalSets]) -> Lattice:
     return closure(frozenset(source.sets for source in sources), len(sources[0].classes))
 
 
-def conjunctive(sources: Sequence[Mass], repeats: Sequence[float] | None = None) -> Mass:
+def conjunctive(sources: Sequence[FocalSets], repeats: Sequence[float] | None = None) -> FocalSets:
     """Commonalities multiply. As a sum of logarithms, no order of sources can underflow."""
 
     def merge(lattice: Lattice, log_qs: Iterator[Floats]) -> Floats:
@@ -31,7 +31,7 @@ def conjunctive(sources: Sequence[Mass], repeats: Sequence[float] | None = None)
     return _blockwise(sources, merge)
 
 
-def cautious(sources: Sequence[Mass]) -> Mass:
+def cautious(sources: Sequence[FocalSets]) -> FocalSets:
     """Each set takes the smallest of its weights (Denœux 2008).
 
     Undoing the superset sums of ln q gives -ln w, so each set takes the largest of that. Dogmatic
@@ -73,8 +73,8 @@ def cautious(sources: Sequence[Mass]) -> Mass:
 
 
 def _blockwise(
-    sources: Sequence[Mass], merge: Callable[[Lattice, Iterator[Floats]], Floats]
-) -> Mass:
+    sources: Sequence[FocalSets], merge: Callable[[Lattice, Iterator[Floats]], Floats]
+) -> FocalSets:
     lattice, n = lattice_of(sources), max(map(len, sources))
     shares, log_agreement = allocate(n, len(lattice.sets) - 1), np.empty(n)
 
@@ -83,4 +83,4 @@ def _blockwise(
         masses_from(log_q.reshape(-1), lattice.runs, shares[rows], log_agreement[rows])
 
     for_blocks(work, n, lattice.block_rows, brief=True)
-    return Mass(sources[0].classes, lattice.sets[1:], shares, log_agreement)
+    return FocalSets(sources[0].classes, lattice.sets[1:], shares, log_agreement)

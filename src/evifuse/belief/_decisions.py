@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
 
 import numpy as np
 
 from evifuse.arrays import Floats, Mask
+from evifuse.belief._focal_sets import FocalSets
 from evifuse.belief._lattice import Sets, membership
 from evifuse.errors import unknown
 from evifuse.ties import TOLERANCE, top_set
-
-if TYPE_CHECKING:
-    from evifuse.belief._mass import Mass
 
 Criterion = Literal["pignistic", "plausibility", "credibility", "interval_dominance"]
 
 _BLOCK = 4096  # sets whose members are laid out at once
 
 
-def best_classes(mass: Mass, criterion: Criterion) -> Mask:
+def best_classes(mass: FocalSets, criterion: Criterion) -> Mask:
     if criterion not in get_args(Criterion):
         raise unknown("criterion", criterion, get_args(Criterion))
     if criterion != "interval_dominance":
@@ -29,7 +27,7 @@ def best_classes(mass: Mass, criterion: Criterion) -> Mask:
     return per_class(mass, "plausibility") >= surest - TOLERANCE
 
 
-def per_class(mass: Mass, criterion: str) -> Floats:
+def per_class(mass: FocalSets, criterion: str) -> Floats:
     """The normalised pignistic probability, plausibility or credibility of each class, (n, c)."""
     blocks = (slice(start, start + _BLOCK) for start in range(0, len(mass.sets), _BLOCK))
     parts = (

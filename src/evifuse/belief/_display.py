@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from evifuse.belief._focal_sets import FocalSets
 from evifuse.belief._subsets import members_of, name_of
 from evifuse.errors import InputError
-
-if TYPE_CHECKING:
-    from evifuse.belief._mass import Mass
 
 _ROUNDING = 1e-14
 _MOST_SETS, _MOST_DRAWN = 1024, 32  # beyond which a table, or a picture, cannot be read
 
 
-def table(mass: Mass) -> pd.DataFrame:
+def table(mass: FocalSets, measures: Mapping[str, Callable[[Any], Any]]) -> pd.DataFrame:
     focal = {mass.sets[j] for j in np.flatnonzero((mass.shares > _ROUNDING).any(axis=0))}
     if len(focal) > _MOST_SETS:
         raise InputError(f"{len(focal):,} focal sets are too many for a table; use to_dense")
@@ -26,11 +25,6 @@ def table(mass: Mass) -> pd.DataFrame:
     subsets = [
         members_of(bits, mass.classes) for bits in sorted(shown, key=lambda b: (b.bit_count(), b))
     ]
-    measures = {
-        "mass": mass.__getitem__,
-        "credibility": mass.credibility,
-        "plausibility": mass.plausibility,
-    }
     frame = pd.DataFrame(
         {
             name: np.transpose([of(frozenset(one)) for one in subsets]).ravel()

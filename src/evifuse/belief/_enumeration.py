@@ -12,8 +12,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from evifuse.arrays import Floats
+from evifuse.belief._focal_sets import FocalSets
 from evifuse.belief._lattice import allocate
-from evifuse.belief._mass import Mass
 from evifuse.errors import InputError
 from evifuse.threads import for_blocks
 
@@ -21,17 +21,17 @@ MAX_COMBINATIONS = 2**20
 """The most combinations of focal sets, one from each source, that a rule will visit."""
 
 
-def by_union(sources: Sequence[Mass]) -> Mass:
+def by_union(sources: Sequence[FocalSets]) -> FocalSets:
     """The disjunctive rule."""
     return _enumerate(sources, lambda sets: [reduce(or_, sets)], _product)
 
 
-def by_intersection(sources: Sequence[Mass]) -> Mass:
+def by_intersection(sources: Sequence[FocalSets]) -> FocalSets:
     """The conjunctive rule."""
     return _enumerate(sources, lambda sets: [reduce(and_, sets)], _product)
 
 
-def dubois_prade(sources: Sequence[Mass]) -> Mass:
+def dubois_prade(sources: Sequence[FocalSets]) -> FocalSets:
     """A product goes to the sets' intersection or, where that is empty, to their union."""
 
     def targets(sets: list[Any]) -> list[Any]:
@@ -41,7 +41,7 @@ def dubois_prade(sources: Sequence[Mass]) -> Mass:
     return _enumerate(sources, targets, _product)
 
 
-def pcr6(sources: Sequence[Mass]) -> Mass:
+def pcr6(sources: Sequence[FocalSets]) -> FocalSets:
     """A conflicting product goes back to its sets, in proportion to their masses."""
 
     def targets(sets: list[Any]) -> list[Any]:
@@ -59,7 +59,7 @@ def _product(masses: list[Floats]) -> list[Floats]:
     return [reduce(np.multiply, masses)]
 
 
-def _focal(source: Mass) -> tuple[Any, Floats]:
+def _focal(source: FocalSets) -> tuple[Any, Floats]:
     """The sets that have mass for some object, ∅ included, and their masses (sets, n)."""
     used = np.flatnonzero(source.shares.any(axis=0))
     sets = [source.sets[position] for position in used]
@@ -70,10 +70,10 @@ def _focal(source: Mass) -> tuple[Any, Floats]:
 
 
 def _enumerate(
-    sources: Sequence[Mass],
+    sources: Sequence[FocalSets],
     targets: Callable[[list[Any]], list[Any]],
     amounts: Callable[[list[Floats]], list[Floats]],
-) -> Mass:
+) -> FocalSets:
     """Send each combination's ``amounts`` to its ``targets``."""
     sets, masses = zip(*map(_focal, sources), strict=True)
     if (count := math.prod(map(len, sets))) > MAX_COMBINATIONS:
@@ -100,4 +100,4 @@ def _enumerate(
         values[rows] = (scatter @ np.concatenate(amounts(picked))).T
 
     for_blocks(work, n, max(2**18 // len(reached), 1))
-    return Mass.scaled(sources[0].classes, tuple(result_sets[1:].tolist()), values)
+    return FocalSets.scaled(sources[0].classes, tuple(result_sets[1:].tolist()), values)

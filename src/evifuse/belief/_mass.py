@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any
@@ -14,16 +14,15 @@ from numpy.typing import ArrayLike
 from evifuse.arrays import Floats, Mask
 from evifuse.belief import _display
 from evifuse.belief._decisions import Criterion, best_classes, per_class
-from evifuse.belief._kernels import log_commonality, normalise_rows
+from evifuse.belief._focal_sets import FocalSets, normalised
 from evifuse.belief._lattice import (
     Lattice,
     Sets,
     allocate,
-    places,
-    positions,
     power_set,
     union,
 )
+from evifuse.belief._rules import combined
 from evifuse.belief._subsets import (
     Classes,
     as_matrix,
@@ -37,16 +36,11 @@ from evifuse.errors import InputError, listing
 from evifuse.threads import for_blocks
 
 _SUM_TOLERANCE = 1e-6  # admits float32 input
-_VALUES_A_PASS = 2**18  # one pass is quick, so threads pay only on far more than a block
 _EQUAL = 1e-9  # above the rounding of a transform over all subsets
 
 
-class TotalConflictError(InputError):
-    """The sources leave no class possible for some object."""
-
-
 @dataclass(frozen=True, eq=False, repr=False)
-class Mass:
+class Mass(FocalSets):
     """n mass functions that share their focal sets. Build one with a ``from_…`` method.
 
     A *subset* argument is a class, a collection of classes, or ``...`` for the frame;
@@ -71,11 +65,6 @@ class Mass:
     >>> (witness & Mass.from_dict({"bc": 1}, "abc"))["b"]
     array([0.8])
     """
-
-    classes: Classes
-    sets: Sets
-    shares: Floats
-    log_agreement: Floats
 
     @classmethod
     def from_dense(cls, masses: ArrayLike, classes: Iterable[Hashable] | None = None) -> Mass:
@@ -181,16 +170,9 @@ class Mass:
         return cls.from_commonality(_on_power_set(len(frame), len(values), commonality), frame)
 
     @classmethod
-    def scaled(cls, classes: Classes, sets: Sets, values: Floats, log_scale: Any = 0.0) -> Mass:
-        """From masses of non-empty sets times exp(``log_scale``), unchecked; ∅ gets the rest."""
-        shares, kept, _ = _normalised(np.ascontiguousarray(values), len(sets))
-        with np.errstate(divide="ignore"):
-            return cls(classes, sets, shares, np.minimum(np.log(kept) + log_scale, 0.0))
-
-    @classmethod
     def _validated(cls, classes: Classes, sets: Sets, values: Floats) -> Mass:
         """``values`` has a column for each set and perhaps, before them, one for ∅."""
-        shares, kept, has_negative = _normalised(values, len(sets))
+        shares, kept, has_negative = normalised(values, len(sets))
         has_conflict = values.shape[1] > len(sets) and np.count_nonzero(values[:, 0])
         total = kept + values[:, 0] if has_conflict else kept
         if (
@@ -205,9 +187,6 @@ class Mass:
             return cls(classes, sets, shares, np.zeros(len(values)))
         with np.errstate(divide="ignore"):
             return cls(classes, sets, shares, np.minimum(np.log(kept / total), 0))
-
-    def __len__(self) -> int:
-        return len(self.shares)
 
     def __getitem__(self, key: Any) -> Any:
         """With positions, those objects' masses. With a subset, its mass m(A), (n,).
@@ -240,14 +219,10 @@ class Mass:
 
     def __and__(self, other: Mass) -> Mass:
         """Dempster's rule."""
-        from evifuse.belief._combine import combine
-
         return combine([self, other], "dempster")
 
     def __or__(self, other: Mass) -> Mass:
         """The disjunctive rule."""
-        from evifuse.belief._combine import combine
-
         return combine([self, other], "disjunctive")
 
     def __repr__(self) -> str:
@@ -269,7 +244,12 @@ class Mass:
         >>> Mass.from_dict({"a": 0.7, ...: 0.3}, "ab").to_frame().loc["{b}"].tolist()
         [0.0, 0.0, 0.3]
         """
-        return _display.table(self)
+        measures = {
+            "mass": self.__getitem__,
+            "credibility": self.credibility,
+            "plausibility": self.plausibility,
+        }
+        return _display.table(self, measures)
 
     def plot(self, ax: Any = None) -> Any:
         """Draw one object's masses, beside each set's interval from credibility to plausibility.
@@ -303,37 +283,6 @@ class Mass:
             subset = members_of(self.sets[position], self.classes)
             found[subset] = float(agreement * self.shares[row, position])
         return found
-
-    def to_dense(self) -> Floats:
-        """The masses of all subsets, (n, 2**c); column 0 is the conflict.
-
-        Returns
-        -------
-        ndarray of shape (n, 2**c)
-        """
-        return self.on(power_set(len(self.classes)).sets)
-
-    def on(self, sets: Sets) -> Floats:
-        """The masses laid out on ``sets``, which start with ∅ and hold the focal ones."""
-        masses = allocate(len(self), len(sets))
-        masses[:, positions(self.sets, sets)] = self.shares
-        masses *= np.exp(self.log_agreement)[:, None]
-        masses[:, 0] = self.conflict()
-        return masses
-
-    def conflict(self) -> Floats:
-        """m(∅), (n,). It may round to 1 without being total; see ``total_conflict``.
-
-        Returns
-        -------
-        ndarray of shape (n,)
-        """
-        return 0.0 - np.expm1(self.log_agreement)
-
-    @property
-    def total_conflict(self) -> Mask:
-        """Which objects have no possible class."""
-        return np.isneginf(self.log_agreement)
 
     def commonality(self, subset: Any = None) -> Floats:
         """q(A) = Σ m(B) over B ⊇ A.
@@ -397,57 +346,6 @@ class Mass:
 
         return _on_power_set(len(self.classes), len(self), block)
 
-    def log_commonality(self, lattice: Lattice, rows: slice = slice(None), n: int = 0) -> Floats:
-        """ln q on a lattice that holds the focal sets, (sets, rows). One object serves for n."""
-        own = rows if len(self) > 1 else slice(None)
-        log_q = np.empty((len(lattice.sets), len(range(n or len(self))[rows])))
-        where = places(self.sets, lattice)
-        log_commonality(
-            self.shares[own],
-            self.log_agreement[own],
-            where,
-            lattice.runs,
-            log_q.shape[1],
-            log_q.reshape(-1),
-        )
-        return log_q
-
-    def log_weights(self, lattice: Lattice) -> Floats:
-        """ln w on a lattice that holds the focal sets, (sets, n)."""
-        log_q = self.log_commonality(lattice)
-        if np.isneginf(log_q[-1]).any():
-            raise InputError("weights need some mass on the frame; discount a dogmatic mass first")
-        log_w = -lattice.transform(log_q, -1.0)
-        log_w[-1] = 0
-        return log_w
-
-    def discount(self, reliability: ArrayLike) -> Mass:
-        """Keep the share ``reliability``, a number or (n,), and give the frame the rest.
-
-        Parameters
-        ----------
-        reliability : float, or array of shape (n,)
-
-        Returns
-        -------
-        Mass
-        """
-        rates = np.nan if isinstance(reliability, Mapping) else reliability
-        kept = np.atleast_1d(np.asarray(rates, dtype=np.float64))
-        if kept.shape not in ((1,), (len(self),)) or not ((kept >= 0) & (kept <= 1)).all():
-            raise InputError(
-                f"reliability must be one number in [0, 1], or one for each of the {len(self)} "
-                "objects; for one a class, use discount_contextually"
-            )
-        # A fully reliable source keeps its scale as a logarithm, however small it is.
-        log_scale = np.where(kept == 1, self.log_agreement, 0.0)
-        factor = np.where(kept == 1, 1.0, kept * np.exp(self.log_agreement))
-        sets = union([self.sets, (2 ** len(self.classes) - 1,)])
-        values = allocate(len(factor), len(sets))
-        values[:, : len(self.sets)] = self.shares * factor[:, None]
-        values[:, -1] += 1 - kept
-        return Mass.scaled(self.classes, sets, values, log_scale)
-
     def discount_contextually(self, reliabilities: Mapping[Any, float]) -> Mass:
         """Discount by how reliable the source is where the truth lies in a given subset.
 
@@ -475,16 +373,6 @@ class Mass:
         for subset, kept in reliabilities.items():
             result |= Mass.from_dict({(): kept, subset: 1 - kept}, self.classes)
         return result
-
-    def normalise(self) -> Mass:
-        """Without the conflict; total conflict is an error.
-
-        Returns
-        -------
-        Mass
-        """
-        self._refuse_total_conflict()
-        return Mass(self.classes, self.sets, self.shares, np.zeros(len(self)))
 
     def contour(self) -> Floats:
         """The plausibility of each class, (n, c).
@@ -547,24 +435,38 @@ class Mass:
 
         return _on_power_set(len(self.classes), len(self), block)
 
-    def _refuse_total_conflict(self) -> None:
-        if self.log_agreement.min(initial=0) == -np.inf:
-            rows = np.flatnonzero(self.total_conflict)
-            raise TotalConflictError(
-                f"total conflict in the rows {listing(rows)}; `total_conflict` marks them, and "
-                "`decide()` gives them the empty set"
+
+def combine(
+    sources: Iterable[Mass], rule: str = "dempster", *, repeats: Sequence[float] | None = None
+) -> Mass:
+    """Combine any number of sources, object by object; one with a single row serves all.
+
+    Parameters
+    ----------
+    rule : str
+        "conjunctive", "dempster", "disjunctive", "cautious", "bold", "yager", "dubois_prade",
+        "pcr6" or "mean". Only "dempster" normalises, and raises :class:`TotalConflictError` where
+        it cannot. The last four are not associative, nor is "cautious" on dogmatic masses:
+        pass all sources in one call.
+    repeats : whole numbers, one for each source
+        For the first two rules: count each source that many times.
+    """
+    return Mass(**vars(combined(checked(sources), rule, repeats)))
+
+
+def checked(sources: Iterable[Mass]) -> list[Mass]:
+    sources = [] if isinstance(sources, Mass) else list(sources)
+    if not sources or not all(isinstance(source, Mass) for source in sources):
+        raise InputError("expected a list of one or more Mass objects")
+    for source in sources:
+        if source.classes != sources[0].classes:
+            raise InputError(
+                f"the frames differ: {listing(sources[0].classes)} "
+                f"against {listing(source.classes)}"
             )
-
-
-def _normalised(values: Floats, n_sets: int) -> tuple[Floats, Floats, bool]:
-    """The last columns over their sums; those sums; and whether a value is negative."""
-    shares, kept, negative = allocate(len(values), n_sets), np.empty(len(values)), []
-
-    def work(rows: slice) -> None:
-        negative.append(normalise_rows(values[rows], shares[rows], kept[rows]))
-
-    for_blocks(work, len(values), max(_VALUES_A_PASS // n_sets, 1), brief=True)
-    return shares, kept, any(negative)
+    if len(sizes := {len(source) for source in sources} - {1}) > 1:
+        raise InputError(f"the sources have different numbers of objects: {sorted(sizes)}")
+    return sources
 
 
 def _subset_sums(lattice: Lattice, masses: Floats) -> Floats:

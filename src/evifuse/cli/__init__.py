@@ -9,7 +9,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 
 from evifuse.cli import _benchmark, _compare, _data, _exchange, _predict, _reproduce, _verify
-from evifuse.errors import InputError
+from evifuse.errors import InputError, MethodError
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -25,6 +25,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     os.environ["KERAS_BACKEND"] = "jax"  # this process is ours, and so are its children
     try:
         options.run(options)
+    except MethodError as error:
+        sys.exit(f"error: {error}")
     except InputError as error:
         _fail(str(error))
     except OSError as error:

@@ -22,12 +22,12 @@ def register(commands: Any) -> None:
     parser.add_argument(
         "--method",
         action="append",
-        metavar="FILE.py:NAME",
-        help="your rule or model; the first is the control",
+        help="built-in names or FILE.py:NAME, with commas; one alone joins the usual methods",
     )
     parser.add_argument(
         "--layout", action="append", help="paper, apart, overlap or skewed (default: all four)"
     )
+    parser.add_argument("--site", metavar="COLUMN", help="its values are the tables")
     _options.add_run_options(parser)
     _options.add_reading_options(parser)
 
@@ -37,6 +37,9 @@ def benchmark(options: Namespace) -> None:
 
     Each file is a data set of its own, which is cut into local tables.
     """
-    layouts = [layout for given in options.layout or () for layout in given.split(",")]
-    given = {"datasets": options.files, "methods": options.method, "layouts": layouts}
+    given = {"datasets": options.files, "site": options.site}
+    given |= {
+        "methods": _options.listed(options.method),
+        "layouts": _options.listed(options.layout),
+    }
     write_report("beyond/benchmark", given, options)

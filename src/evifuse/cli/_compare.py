@@ -31,4 +31,4 @@ def compare(options: Namespace) -> None:
     One file is dispersed as in the 2021 paper; several files are taken as real local tables.
     """
     given = {"files": options.files, "test": options.test, "accept": options.accept}
-    write_report("your_data", given | {"methods": options.method}, options)
+    write_report("your_data", given | {"methods": _options.listed(options.method)}, options)

@@ -70,8 +70,17 @@ def _summary(status: Status) -> str:
     return done if status.seconds_left is None else f"{done}, {time_left(status.seconds_left)}"
 
 
-def agreement(differences: dict[str, str | None], others: str) -> list[str]:
-    """What ``verify`` found: a line for each table that differs, and the count."""
+def agreement(differences: dict[str, str | None], others: str, *, exact: bool = False) -> list[str]:
+    """What ``verify`` found: a line for each table that differs, and the counts."""
+    from evifuse.compendium import STUDIES
+    from evifuse.running.verify import uncompared_cells
+
     differing = [f"{name}: {problem}" for name, problem in differences.items() if problem]
     n_equal = len(differences) - len(differing)
-    return [*differing, f"{n_equal} of {len(differences)} tables agree with {others}."]
+    skipped, total = uncompared_cells(differences, () if exact else STUDIES)
+    reason = ", as they follow from cells that rounding moves" * bool(skipped)
+    return [
+        *differing,
+        f"{n_equal} of {len(differences)} tables agree with {others}.",
+        f"{skipped:,} of their {total:,} cells were not compared{reason}.",
+    ]

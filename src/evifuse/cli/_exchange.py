@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from evifuse.cli import _options
 from evifuse.cli._console import emit, tell
 from evifuse.cli._predict import print_csv, print_decisions
-from evifuse.errors import InputError
+from evifuse.errors import InputError, listing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,8 +53,8 @@ def score(options: Namespace) -> None:
     well-chosen queries can reveal a great deal about a table.
     """
     from evifuse.datasets import input_files, local_tables, open_sources, read_query
-    from evifuse.dispersed.methods import method_for_tables
     from evifuse.dispersed.score_file import Scores
+    from evifuse.evaluation.methods import method_for_tables
     from evifuse.workspace import refuse_overwriting, write_atomically
 
     method = method_for_tables(options.method or "default")
@@ -71,8 +71,9 @@ def score(options: Namespace) -> None:
         options.name or name,
         table,
         target,
-        method,
+        method.estimator(),
         query.X,
+        method=method.label,
         query=query.fingerprint(),
         identifiers=query.identifier_prints(),
         accept=options.accept or (),
@@ -84,7 +85,7 @@ def score(options: Namespace) -> None:
     if out is None:
         emit(scores.to_bytes())
     else:
-        code = [Path(options.method.rpartition(":")[0])] if method.code else []
+        code = [Path(options.method.rpartition(":")[0])] if method.is_own else []
         inputs = [*input_files([options.query, options.table]), *code]
         refuse_overwriting([out] * out.is_file(), inputs)
         write_atomically(out, scores.to_bytes())
@@ -96,25 +97,52 @@ def score(options: Namespace) -> None:
 
 def fuse(options: Namespace) -> None:
     """Fuse score files, and print what `evifuse predict` would."""
-    from evifuse.dispersed.evaluation import evaluate
-    from evifuse.dispersed.methods import method_for_tables
     from evifuse.dispersed.score_file import Scores, fuse_scores
+    from evifuse.evaluation.methods import method_for_tables
     from evifuse.reading import naming
 
-    method = method_for_tables(options.method) if options.method else None
-    weights = _options.class_weight(options) or (
-        method.classifier().class_weight if method else None
-    )
     scores = []
     for path in options.scores:
         with naming(path):
             scores.append(Scores.read(path))
-    decision = fuse_scores(scores, method, options.accept or ())
+    method = method_for_tables(options.method or _their_method(scores))
+    model = method.estimator()
+    decision = fuse_scores(scores, model, method.spec, options.accept or ())
+    weights = _options.class_weight(options) or model.class_weight
     tell(*decision.federation.alignment())
     if options.truth is None:
         print_decisions(decision.to_frame(weights, options.coverage))
     else:
-        print_csv(evaluate(decision, _truth(options, scores), weights, options.coverage))
+        sources, classes = decision.by_source(weights), decision.federation.classes.tolist()
+        print_csv(_judged(sources, classes, _truth(options, scores), options.coverage))
+
+
+def _their_method(scores: list[Scores]) -> str:
+    """Only a built-in one: a file from someone else must not choose code to run."""
+    from evifuse.evaluation.methods import FUSIONS
+
+    name, *others = names = list(dict.fromkeys(one.header.method for one in scores))
+    if others or name not in FUSIONS:
+        raise InputError(f"the files were scored for {listing(names)}; name the method (--method)")
+    return name
+
+
+def _judged(
+    sources: dict[str, Any], classes: list[Any], truth: pd.Series, coverage: float | None
+) -> pd.DataFrame:
+    """A row for each source. Objects without a class are left out."""
+    import pandas as pd
+
+    from evifuse.dispersed import positions_of
+    from evifuse.evaluation.measures import in_detail
+
+    known = truth.notna().to_numpy()
+    labels = positions_of(truth[known].tolist(), classes)
+    rows = {
+        name: in_detail(said[known], decided[known], labels, classes, coverage)
+        for name, (said, decided) in sources.items()
+    }
+    return pd.DataFrame.from_dict(rows, "index").rename_axis("source")
 
 
 def _truth(options: Namespace, scores: list[Scores]) -> pd.Series:

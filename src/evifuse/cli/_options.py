@@ -47,6 +47,11 @@ def run_parameters(options: Namespace) -> dict[str, Any]:
     return dict(options.parameters) | ({"quick": True} if options.quick else {})
 
 
+def listed(given: list[str] | None) -> list[str]:
+    """Of an option that may be repeated, and may hold commas."""
+    return [item.strip() for one in given or () for item in one.split(",")]
+
+
 def count(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)

@@ -7,9 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from evifuse.cli import _options
 from evifuse.cli._console import emit, tell
+from evifuse.errors import InputError, listing
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from evifuse.datasets import Dataset
+    from evifuse.evaluation.methods import Method
 
 
 def register(commands: Any) -> None:
@@ -27,20 +31,15 @@ def register(commands: Any) -> None:
 
 def predict(options: Namespace) -> None:
     """Classify objects from local tables, and print CSV."""
-    from evifuse.datasets import local_tables, open_sources, read_query
-    from evifuse.dispersed.methods import SEED, method_for_tables
-    from evifuse.errors import listing
+    from evifuse.datasets import open_sources, read_query
+    from evifuse.evaluation.methods import method_for_tables
 
     reading, accept = _options.reading_options(options), options.accept or ()
-    model = (
-        method_for_tables(options.method or "default").classifier().set_params(random_state=SEED)
-    )
-    model.class_weight = _options.class_weight(options) or model.class_weight
+    method = method_for_tables(options.method or "default")
     datasets = open_sources(options.tables, options.target, reading)
     query = read_query(options.query, datasets, reading, accept=accept)
-    model.fit_tables(*local_tables(datasets, unlabelled=True), accept=accept)
-    explained = model.explain(query.X, coverage=options.coverage, columns=options.explain)
-    tell(*(f"{data.name}: {'; '.join(data.report())}" for data in datasets), *model.alignment_)
+    explained, alignment = _explained(method, datasets, query.X, options)
+    tell(*(f"{data.name}: {'; '.join(data.report())}" for data in datasets), *alignment)
     tell(*(f"The query: {note}." for note in query.sheet.notes))
     ids = query.identifiers([c.label for data in datasets for c in data.columns if c.role == "id"])
     if unused := [name for name in query.unused if name not in ids]:
@@ -49,9 +48,43 @@ def predict(options: Namespace) -> None:
     print_decisions(explained.join(ids.rename(columns=lambda n: f"query:{n}" if n in taken else n)))
 
 
+def _explained(
+    method: Method, datasets: list[Dataset], X: pd.DataFrame, options: Namespace
+) -> tuple[pd.DataFrame, list[str]]:
+    """The decisions with their grounds, and how the tables were aligned."""
+    from evifuse.datasets import local_tables
+    from evifuse.dispersed import DispersedClassifier
+
+    model, weights = method.estimator(), _options.class_weight(options)
+    if getattr(type(model), "predict", None) is not DispersedClassifier.predict:
+        if weights or options.coverage or options.explain:
+            raise InputError(
+                f"method {method.label!r} makes its own decisions, and takes no options"
+            )
+        return _own_decisions(method, *local_tables(datasets), X), []
+    model.class_weight = weights or model.class_weight
+    model.fit_tables(*local_tables(datasets, unlabelled=True), accept=options.accept or ())
+    return model.explain(X, coverage=options.coverage, columns=options.explain), model.alignment_
+
+
+def _own_decisions(
+    method: Method, tables: dict[str, pd.DataFrame], target: str, X: pd.DataFrame
+) -> pd.DataFrame:
+    import numpy as np
+    import pandas as pd
+
+    from evifuse.evaluation.problems import Problem
+
+    classes = np.unique(pd.concat(table[target] for table in tables.values()).to_numpy(object))
+    answer = Problem(", ".join(tables), tables, target, X, classes, 0).answer(method)
+    support = answer.probabilities[np.arange(len(X)), answer.decisions]
+    decided = pd.DataFrame({"prediction": classes[answer.decisions], "support": support})
+    return decided.join(pd.DataFrame(answer.probabilities, columns=classes).add_prefix("p:"))
+
+
 def print_decisions(explained: pd.DataFrame) -> None:
     """Labels are printed exactly: this output is for programs."""
-    if silent := (explained["tables"] == 0).sum():
+    if "tables" in explained and (silent := (explained["tables"] == 0).sum()):
         tell(f"No table has evidence for {silent} of the objects; the class shares decide them.")
     print_csv(explained.set_axis(range(1, len(explained) + 1)).rename_axis("row"))
 

@@ -29,6 +29,6 @@ def verify(options: Namespace) -> None:
     from evifuse.running.verify import verify
 
     differences = verify(options.folder, STUDIES, exact=options.exact)
-    emit("\n".join(agreement(differences, "the committed results")) + "\n")
+    emit("\n".join(agreement(differences, "the committed results", exact=options.exact)) + "\n")
     if any(differences.values()):
         sys.exit(1)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from evifuse.running.parameters import Parameters
 from evifuse.workspace import COMPENDIUM
 
 
@@ -15,9 +16,15 @@ class Published:
 
     name: str
     keys: tuple[str, ...]
+    without: frozenset[str] = frozenset()
+
+    def on(self, grid: Parameters) -> Published:
+        """Without the rows whose names this run gives to the user's own data or methods."""
+        return replace(self, without=frozenset(grid.own_labels()))
 
     def table(self, number: int) -> pd.DataFrame:
-        return pd.read_csv(COMPENDIUM / "data" / "published" / f"{self.name}_table_{number}.csv")
+        rows = pd.read_csv(COMPENDIUM / "data" / "published" / f"{self.name}_table_{number}.csv")
+        return rows[~rows.filter(self.keys).isin(self.without).any(axis=1)]
 
     def beside(self, ours: pd.DataFrame, number: int, values: list[str]) -> pd.DataFrame:
         """Our rows, with a ``printed_…`` column for each value; NaN where nothing is printed."""

@@ -8,8 +8,6 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_consistent_length, check_random_state, check_scalar, column_or_1d
 
 from evifuse.arrays import Floats, Labels
@@ -24,9 +22,9 @@ from evifuse.evidential import EvidentialKNN
 from evifuse.local import RidgeBayes, held_out_probabilities
 from evifuse.tabular import (
     AnyClassifier,
-    MixedInputMixin,
     NumericEncoder,
     Table,
+    TableClassifier,
     as_probabilities,
     encode_target,
 )
@@ -35,7 +33,7 @@ from evifuse.threads import one_blas_thread
 _PUBLISHED = {"2012": Mechanism2012, "2017": Mechanism2017}
 
 
-class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
+class CredalFusion(TableClassifier):
     """Fuse any classifier with a clustering of labelled and unlabelled rows.
 
     By default the clustering is an ensemble of random partitions. Their masses come from the
@@ -153,35 +151,11 @@ class CredalFusion(MixedInputMixin, ClassifierMixin, BaseEstimator):
         masses = self.fusion_.masses(table, as_probabilities(self.classifier_.scores(table)))
         return Mass.from_singletons(masses, self.classes_.tolist())
 
-    def predict_proba(self, X: Any) -> Floats:
-        """The pignistic probabilities, (n, c).
-
-        Parameters
-        ----------
-        X : table of shape (n, p)
-
-        Returns
-        -------
-        ndarray of shape (n, c)
-        """
-        table = self._query_table(X)
+    def _probabilities(self, table: Table) -> Floats:
+        """The pignistic ones."""
         if self.published_:
             return self.published_.probabilities(*self._published_sources(table))
         return self.predict_mass(table).pignistic()
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The most probable class.
-
-        Parameters
-        ----------
-        X : table of shape (n, p)
-
-        Returns
-        -------
-        ndarray of shape (n,)
-        """
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
 
     def _apart(self, table: Table, y: Any, X_unlabelled: Any) -> tuple[Table, Any, Table | None]:
         """The labelled rows, their labels, and all the rows without one."""

@@ -43,6 +43,9 @@ class _Mechanism:
         -------
         Mass
         """
+        return self._fused(points, labels)
+
+    def _fused(self, points: Floats, labels: Labels) -> Mass:
         raise NotImplementedError
 
     def decide(self, points: Floats, labels: Labels) -> Labels:
@@ -107,19 +110,7 @@ class Mechanism2012(_Mechanism):
     array([0, 0, 1, 1])
     """
 
-    def mass(self, points: Floats, labels: Labels) -> Mass:
-        """The fused masses.
-
-        Parameters
-        ----------
-        points : ndarray of shape (n, p)
-        labels : ndarray of shape (n,)
-            The classifier's, as positions among the classes.
-
-        Returns
-        -------
-        Mass
-        """
+    def _fused(self, points: Floats, labels: Labels) -> Mass:
         cluster = self.clustering.model.predict(points)
         empty = ~self.counts.any(axis=1)
         counts = np.column_stack([self.counts, empty])
@@ -202,17 +193,5 @@ class Mechanism2017(_Mechanism):
             commonality *= 1 - neatness[:, cluster, None] * doubt
         return Mass.from_commonality(commonality)
 
-    def mass(self, points: Floats, labels: Labels) -> Mass:
-        """The fused masses.
-
-        Parameters
-        ----------
-        points : ndarray of shape (n, p)
-        labels : ndarray of shape (n,)
-            The classifier's, as positions among the classes.
-
-        Returns
-        -------
-        Mass
-        """
+    def _fused(self, points: Floats, labels: Labels) -> Mass:
         return combine([self.supervised[labels], self.unsupervised(points)], "cautious")

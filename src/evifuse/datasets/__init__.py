@@ -1,13 +1,14 @@
 """The catalogue of data sets, and their manifests, splits and corruptions."""
 
 from evifuse.datasets._catalogue import catalogue, fetch, find_manifest, load_dataset, suite
-from evifuse.datasets._dataset import Dataset, draw_split
-from evifuse.datasets._groups import linked_rows, split_groups, split_objects
+from evifuse.datasets._dataset import Dataset
+from evifuse.datasets._joining import joined, with_sites
 from evifuse.datasets._manifest import Manifest
 from evifuse.datasets._query import Query, read_query, read_truth
 from evifuse.datasets._sources import (
     add_dataset,
     input_files,
+    is_path,
     is_plain_file,
     local_tables,
     open_sources,
@@ -22,12 +23,12 @@ __all__ = [
     "Query",
     "add_dataset",
     "catalogue",
-    "draw_split",
     "fetch",
     "find_manifest",
     "input_files",
+    "is_path",
     "is_plain_file",
-    "linked_rows",
+    "joined",
     "load_dataset",
     "local_tables",
     "open_sources",
@@ -35,7 +36,6 @@ __all__ = [
     "read_table",
     "read_truth",
     "require_classes",
-    "split_groups",
-    "split_objects",
     "suite",
+    "with_sites",
 ]

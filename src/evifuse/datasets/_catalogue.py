@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -63,7 +64,8 @@ def load_dataset(name: str | PathLike[str]) -> Dataset:
     """
     source, manifest, frames = read_files(name)
     with naming(source):
-        return Dataset.assemble(source.stem, manifest, frames)
+        data = Dataset.assemble(source.stem, manifest, frames)
+    return replace(data, is_bundled=source.resolve().is_relative_to(COMPENDIUM / "data"))
 
 
 def read_files(name: str | PathLike[str]) -> tuple[Path, Manifest, list[pd.DataFrame]]:

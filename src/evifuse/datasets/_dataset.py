@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from evifuse.arrays import Indices
 from evifuse.datasets._manifest import Manifest, Split
+from evifuse.datasets._splits import linked_rows, sample_rows, split_rows
 from evifuse.errors import InputError, listing
 from evifuse.reading import Column
 from evifuse.tabular import Table
@@ -32,6 +33,8 @@ class Dataset:
         A fixed split, and who collected each row.
     unlabelled : DataFrame or None
         The rows without a class, indexed by their site.
+    is_bundled : bool
+        Whether it comes with evifuse under this name.
     manifest : Manifest or None
         How its files were read.
     notes : tuple of str
@@ -56,6 +59,7 @@ class Dataset:
     manifest: Manifest | None = field(default=None, compare=False)
     notes: tuple[str, ...] = field(default=(), compare=False)
     unlabelled: pd.DataFrame | None = None
+    is_bundled: bool = False
 
     @classmethod
     def assemble(cls, name: str, manifest: Manifest, frames: list[pd.DataFrame]) -> Dataset:
@@ -74,13 +78,10 @@ class Dataset:
 
         if len(with_role("target")) != 1 or not with_role("feature"):
             raise InputError("it needs one class column (role: target) and at least one attribute")
-        y = frame[with_role("target")[0]].astype("str")
-        if y.isna().all():
-            raise InputError(f"the class column {y.name!r} is empty")
         whole = cls(
             name,
             frame[with_role("feature")],
-            y,
+            frame[with_role("target")[0]].astype("str"),
             frame[with_role("id")] if with_role("id") else None,
             origin["part"] == "test" if (files["part"] == "test").any() else None,
             origin["site"] if files["site"].notna().all() else None,
@@ -88,12 +89,20 @@ class Dataset:
             manifest.title or name,
             manifest.credit,
             manifest,
-            (f"rows without a class: {y.isna().sum()}",) if y.isna().any() else (),
         )
-        if y.isna().any():
-            sites = pd.Series(name, y.index) if whole.sites is None else whole.sites
-            whole = replace(whole, unlabelled=whole.X.set_axis(sites)[y.isna().to_numpy()])
-        return whole.take(np.flatnonzero(y.notna()))
+        return whole.labelled()
+
+    def labelled(self) -> Dataset:
+        """With the rows that have no class moved to ``unlabelled``."""
+        absent = self.y.isna().to_numpy()
+        if absent.all():
+            raise InputError(f"the class column {self.y.name!r} is empty")
+        if not absent.any():
+            return self
+        sites = pd.Series(self.name, self.y.index) if self.sites is None else self.sites
+        notes = (*self.notes, f"rows without a class: {absent.sum()}")
+        apart = replace(self, unlabelled=self.X.set_axis(sites)[absent], notes=notes)
+        return apart.take(np.flatnonzero(~absent))
 
     @property
     def columns(self) -> list[Column]:
@@ -112,6 +121,11 @@ class Dataset:
     def labels(self) -> Indices:
         """Each row's index into ``classes``."""
         return pd.Index(self.classes).get_indexer(self.y)
+
+    @cached_property
+    def groups(self) -> Indices | None:
+        """Each row's number among the people that ``ids`` name; None if no one has two rows."""
+        return None if self.ids is None else linked_rows(self.ids)
 
     def report(self) -> list[str]:
         """What was read, in a few phrases.
@@ -154,24 +168,34 @@ class Dataset:
         """
         if len(self.y) <= n_rows:
             return self
-        return self.take(draw_split(self.labels, n_rows, rng)[0])
+        return self.take(sample_rows(self.labels, n_rows, rng))
 
-    def split(self, rng: np.random.Generator) -> tuple[Indices, Indices]:
-        """Training rows and test rows, as the manifest prescribes.
+    def split(
+        self, rng: np.random.Generator, train_share: float | None = None, *, by_row: bool = False
+    ) -> tuple[Indices, Indices]:
+        """Training rows and test rows. Rows that share an identifier stay on one side.
 
         Parameters
         ----------
         rng : Generator
+        train_share : float, optional
+            Of each class, at each site. Without it, the split is the one that the manifest
+            prescribes.
+        by_row : bool
+            Ignore the identifiers, as both papers do.
 
         Returns
         -------
         two arrays of positions
         """
-        if self.is_test is not None:
-            return np.flatnonzero(~self.is_test), np.flatnonzero(self.is_test)
-        n_test = max(round(self.splitting.test_share * len(self.y)), 1)
-        strata = self.labels * self.splitting.stratified
-        return draw_split(strata, len(self.y) - n_test, rng)
+        strata = self.labels
+        if train_share is None:
+            if self.is_test is not None:
+                return np.flatnonzero(~self.is_test), np.flatnonzero(self.is_test)
+            train_share, strata = 1 - self.splitting.test_share, strata * self.splitting.stratified
+        elif self.sites is not None:
+            strata = strata + len(self.classes) * pd.factorize(self.sites)[0]
+        return split_rows(strata, train_share, rng, None if by_row else self.groups)
 
     def local_tables(self, *, unlabelled: bool = False) -> dict[str, pd.DataFrame]:
         """One table with its class column for each site; one in all without sites.
@@ -198,17 +222,3 @@ class Dataset:
             )
             for site, rows in tables.items()
         }
-
-
-def draw_split(strata: Indices, n_first: int, rng: np.random.Generator) -> tuple[Indices, Indices]:
-    """Split rows so that each stratum keeps its share, and has a row in the first part.
-
-    Unlike scikit-learn's stratified splits, this accepts a class of one.
-    """
-    position = np.empty(len(strata))
-    for stratum in np.unique(strata):
-        members = np.flatnonzero(strata == stratum)
-        place = rng.permutation(len(members))
-        position[members] = np.where(place == 0, -1, (place + 0.5) / len(members))
-    order = np.lexsort((rng.random(len(strata)), position))
-    return np.sort(order[:n_first]), np.sort(order[n_first:])

@@ -1,11 +1,13 @@
-"""What a command is given: a file, a manifest, or a data set's name."""
+"""Open what a user gives as a data set: a file, a manifest, a name, or a data frame."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
@@ -13,11 +15,12 @@ import pandas as pd
 from evifuse.datasets._catalogue import SUITE, added_folder, catalogue, find_manifest, load_dataset
 from evifuse.datasets._dataset import Dataset
 from evifuse.datasets._files import checksum, places
+from evifuse.datasets._frames import from_frame, with_named_index
 from evifuse.datasets._manifest import File, Manifest
 from evifuse.errors import InputError, listing, unknown
 from evifuse.limits import check_limit
 from evifuse.reading import Inspection, Layout, inspect_file, naming
-from evifuse.tabular import as_number, fold
+from evifuse.tabular import Table, as_frame, as_number, fold, plain_column
 from evifuse.workspace import write_atomically
 
 _FEW_CLASSES, _MANY_CLASSES = 10, 50
@@ -49,34 +52,59 @@ def input_files(sources: Iterable[str]) -> list[Path]:
 
 
 def open_sources(
-    sources: Sequence[str], target: str | None, options: Mapping[str, Any]
+    sources: Sequence[Any] | Mapping[str, Any], target: Any, options: Mapping[str, Any]
 ) -> list[Dataset]:
-    """Load each source. The reading options apply to the plain files that have the column."""
+    """Load each source; the keys of a mapping name them.
+
+    The reading options apply to the plain files and the frames that have the column.
+    """
     check_limit("tables", len(sources))
-    files = list(filter(is_plain_file, sources))
+    given = list(sources.values() if isinstance(sources, Mapping) else sources)
+    paths = [str(source) for source in given if is_path(source)]
+    files = list(filter(is_plain_file, paths))
     if files and target is None:
         raise InputError(f"{files[0]}: name its class column with --target")
     # The layout may be meant for a query, but a column's type would be silently ignored.
-    if not files and (unused := options.keys() - {*Layout.model_fields, "missing", "date_format"}):
+    unused = options.keys() - {*Layout.model_fields, "missing", "date_format"}
+    if unused and not files and len(paths) == len(given):
         raise InputError(f"{listing(unused)} apply to plain files; edit the data set's manifest")
-    if len({Path(source).resolve() for source in sources}) < len(sources):
+    if len({Path(path).resolve() for path in paths}) < len(paths):
         raise InputError("the same table is given twice")
-    found = {
-        file: inspect_file(Path(file), target=target, lenient=len(files) > 1, **options)
-        for file in files
-    }
-    for stranger in set.intersection(*(one.unmatched for one in found.values())) if files else ():
-        raise InputError(f"no table has the column {stranger!r}")
-    loaded = [
-        _assemble(Path(s), found[s], options) if s in found else load_dataset(s) for s in sources
-    ]
-    if len({data.name for data in loaded}) < len(loaded):
-        loaded = [replace(data, name=source) for data, source in zip(loaded, sources, strict=True)]
-    for data in loaded:
+    options = {**options, "lenient": len(files) + len(given) - len(paths) > 1}
+    found = {file: inspect_file(Path(file), target=str(target), **options) for file in files}
+    if files and len(paths) == len(given):
+        for stranger in set.intersection(*(one.unmatched for one in found.values())):
+            raise InputError(f"no table has the column {stranger!r}")
+
+    def opened(source: Any, label: str) -> Dataset:
+        if not is_path(source):
+            return (
+                source if isinstance(source, Dataset) else _of_frame(label, source, target, options)
+            )
+        if str(source) in found:
+            return _assemble(Path(source), found[str(source)], options)
+        data = load_dataset(source)
         own = str(data.y.name)
         if target and fold(target) != fold(own) and fold(target) in map(fold, data.X):
             raise InputError(f"the class of {data.name} is {own!r}; change that in its manifest")
-    return loaded
+        return data
+
+    numbered = [f"data_{i}" for i in range(1, len(given) + 1)] if given[1:] else ["data"]
+    labels = list(map(str, sources)) if isinstance(sources, Mapping) else numbered
+    loaded = list(map(opened, given, labels))
+    if not isinstance(sources, Mapping):
+        if len({data.name for data in loaded}) == len(loaded):
+            return loaded
+        labels = [str(one) if is_path(one) else n for one, n in zip(given, numbered, strict=True)]
+    return [
+        data if data.name == label else replace(data, name=label, is_bundled=False)
+        for data, label in zip(loaded, labels, strict=True)
+    ]
+
+
+def is_path(source: object) -> bool:
+    """Or a data set's name."""
+    return isinstance(source, str | PathLike)
 
 
 def local_tables(
@@ -98,9 +126,19 @@ def local_tables(
 
 
 def add_dataset(
-    file: Path, target: str, *, name: str | None = None, replace: bool = False, **options: Any
+    file: Any, target: str, *, name: str | None = None, replace: bool = False, **options: Any
 ) -> tuple[Dataset, Path]:
-    """Copy a file into the workspace, and write its manifest; return the data and that path."""
+    """Copy a file or a data frame into the workspace, and write its manifest.
+
+    A frame needs a ``name``, and is stored as Parquet. Returns the data and the manifest's path.
+    """
+    if not is_path(file):
+        if name is None:
+            raise InputError("a data frame needs a name: add_dataset(frame, target, name=...)")
+        with TemporaryDirectory() as folder:
+            _write_parquet(name, file, target, options, stored := Path(folder, "frame.parquet"))
+            return add_dataset(stored, str(target), name=name, replace=replace, **options)
+    file = Path(file)
     name = name or re.sub(r"[^\w-]+", "_", file.stem).strip("_-")
     if not re.fullmatch(r"\w[\w-]*", name):
         raise InputError(f"the name {name!r} needs letters, digits, _ and - only; choose a --name")
@@ -145,10 +183,40 @@ def _assemble(
         data = Dataset.assemble(
             name or path.stem, _manifest(File(path=path.name), found), [found.frame]
         )
-        if fold(data.y.name) not in map(fold, options.get("nominal", ())):
-            _refuse_measurements(data.y)
-        check_limit("classes", len(data.classes))
+        _check_classes(data, options)
     return replace(data, notes=(*found.notes, *data.notes))
+
+
+def _of_frame(name: str, source: Any, target: Any, options: Mapping[str, Any]) -> Dataset:
+    with naming(name):
+        if (frame := as_frame(source)) is None:
+            kind = type(source).__name__
+            raise InputError(f"a data set is a name, a path or a data frame, and not a {kind}")
+        if target is None:
+            raise InputError("name its class column in `target`")
+        data = from_frame(name, frame, target, options)
+        Table.of(data.X)  # what no estimator takes fails now
+        _check_classes(data, options)
+    return data
+
+
+def _write_parquet(
+    name: str, source: Any, target: Any, options: Mapping[str, Any], path: Path
+) -> None:
+    """With the index only as far as it identifies the rows."""
+    data, (frame, levels) = (
+        _of_frame(name, source, target, options),
+        with_named_index(as_frame(source)),
+    )
+    unused = [level for level in levels if data.ids is None or level not in data.ids]
+    columns = {str(label): plain_column(own) for label, own in frame.drop(columns=unused).items()}
+    pd.DataFrame(columns).to_parquet(path)
+
+
+def _check_classes(data: Dataset, options: Mapping[str, Any]) -> None:
+    if fold(data.y.name) not in map(fold, options.get("nominal", ())):
+        _refuse_measurements(data.y)
+    check_limit("classes", data.y.nunique())
 
 
 def _refuse_measurements(y: pd.Series) -> None:

@@ -2,11 +2,30 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 import numpy as np
 import pandas as pd
 
 from evifuse.arrays import Indices, Labels, Mask
 from evifuse.errors import InputError
+
+Corruption = Literal["none", "missing", "attribute_noise", "label_noise"]
+
+
+def corrupted(
+    X: pd.DataFrame,
+    train_labels: Labels,
+    n_classes: int,
+    kind: Corruption,
+    share: float,
+    rng: np.random.Generator,
+) -> tuple[pd.DataFrame, Labels]:
+    """All the rows and the training labels, of which one is damaged in the named way."""
+    if kind == "label_noise":
+        return X, redraw_labels(train_labels, n_classes, share, rng)
+    damage = {"missing": remove_cells, "attribute_noise": randomise_cells}.get(kind)
+    return damage(X, share, rng) if damage else X, train_labels
 
 
 def remove_cells(X: pd.DataFrame, share: float, rng: np.random.Generator) -> pd.DataFrame:

@@ -37,7 +37,7 @@ def cut(
     """
     if layout not in LAYOUTS:
         raise unknown("layout", layout, LAYOUTS)
-    if len(labels) < _FEWEST_ROWS * n_tables:
+    if layout != "paper" and len(labels) < _FEWEST_ROWS * n_tables:
         raise InputError(f"{n_tables} tables need {_FEWEST_ROWS * n_tables} training rows")
     sizes = {"overlap": max(round(_OVERLAP * n_columns), 1), "skewed": n_columns}
     columns = disperse(n_columns, n_tables, rng, sizes.get(layout))

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from evifuse.dispersed._federation import Federation
-from evifuse.dispersed._summary import ColumnSummary
+from evifuse.dispersed._local import labelled
+from evifuse.dispersed._summary import ColumnSummary, summarise
 from evifuse.errors import TablesDisagreeError, listing, unknown
-from evifuse.tabular import as_number, fold
+from evifuse.tabular import as_number, encode_target, fold
 
 
 def check_agreement(federation: Federation, target: object, accept: Collection[object]) -> None:
@@ -31,6 +32,33 @@ def check_agreement(federation: Federation, target: object, accept: Collection[o
         if fold(name) not in accepted and (apart := _apart(columns, _overlap)):
             a, b = (f"{names[list(holders)[i]]!r} holds {_content(columns[i])}" for i in apart)
             raise TablesDisagreeError(f"the tables disagree on column {name!r}: {a}, and {b}", name)
+
+
+def check_tables(
+    tables: Mapping[str, Any], target: str, accept: Collection[object], *, must_be_related: bool
+) -> list[str]:
+    """Check frames without fitting a model, and say how they fit together."""
+    parts = {name: labelled(name, table, target) for name, table in tables.items()}
+    federation = Federation(
+        [summarise(name, p.table, *encode_target(p.y, p.table)) for name, p in parts.items()]
+    )
+    check_agreement(federation, target, accept)
+    if must_be_related and fold(target) not in map(fold, accept):
+        _refuse_strangers(federation, target)
+    return federation.alignment()
+
+
+def _refuse_strangers(federation: Federation, target: str) -> None:
+    """A table with other columns and other classes; a code such as 1 is shared by chance."""
+    holds = federation.holdings > 0
+    for name, own, counts in zip(federation.names, holds, federation.counts, strict=True):
+        if not counts.all() and holds[:, own].sum(axis=0).max(initial=0) < 2:
+            raise TablesDisagreeError(
+                f"the tables seem to have nothing to do with each other: {name!r} shares no column "
+                "with the others, and lacks the classes "
+                + listing(federation.classes[counts == 0]),
+                target,
+            )
 
 
 def _apart(items: Sequence[Any], linked: Callable[[Any, Any], bool]) -> tuple[int, int] | None:

@@ -69,6 +69,25 @@ class Decision:
         shares = np.where(top > 0, break_ties(shares, prior, sets), sets * prior)
         return shares / shares.sum(axis=1, keepdims=True)
 
+    def by_source(self, class_weight: ClassWeight) -> dict[str, tuple[Floats, Indices]]:
+        """The probabilities and decisions of the fusion, and of each table alone.
+
+        A table that abstains answers with its class shares.
+        """
+        federation = self.federation
+        sources = {"fused": (self.probabilities(), self.best(class_weight))}
+        for name, counts, scores in zip(
+            federation.names, federation.counts, self.profiles.swapaxes(0, 1), strict=True
+        ):
+            prior, said = counts / counts.sum(), np.nan_to_num(scores).clip(0)
+            said = np.where(said.any(axis=1, keepdims=True), said, prior)
+            weights = weights_of(class_weight, federation)
+            if class_weight == "balanced":
+                weights = 1 / np.where(prior, prior, 1)
+            best = break_ties(said * weights, prior).argmax(axis=1)
+            sources[f"{name} alone"] = said / said.sum(axis=1, keepdims=True), best
+        return sources
+
     def to_frame(
         self, class_weight: ClassWeight = None, coverage: float | None = None
     ) -> pd.DataFrame:

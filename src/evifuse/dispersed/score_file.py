@@ -20,14 +20,14 @@ from sklearn.utils import check_random_state
 
 from evifuse.dispersed._agreement import check_agreement
 from evifuse.dispersed._archive import check_sound, read_arrays
+from evifuse.dispersed._classifier import DispersedClassifier
 from evifuse.dispersed._decision import Decision
 from evifuse.dispersed._federation import Federation
 from evifuse.dispersed._local import labelled
 from evifuse.dispersed._recipe import Recipe
 from evifuse.dispersed._site import Site
 from evifuse.dispersed._summary import Evidence, TableSummary
-from evifuse.dispersed.methods import NAMES, SEED, Method, method_for_tables
-from evifuse.errors import InputError, listing
+from evifuse.errors import InputError
 from evifuse.tabular import Table
 
 VERSION = 2
@@ -62,25 +62,24 @@ class Scores:
         name: str,
         table: pd.DataFrame,
         target: str,
-        method: Method,
+        model: DispersedClassifier,
         X: pd.DataFrame,
         *,
+        method: str,
         query: str,
         identifiers: Mapping[str, tuple[str, str]],
         accept: Collection[str] = (),
     ) -> Scores:
-        """Fit the method's local model on a table, as ``evifuse predict`` would, and score X."""
-        recipe = _recipe(method)
-        site = Site(
-            name, labelled(name, table, target), recipe, check_random_state(SEED).randint(2**31)
-        )
+        """Fit the local model on a table, as ``evifuse predict`` would, and score X."""
+        recipe, seed = _recipe(model), check_random_state(model.random_state).randint(2**31)
+        site = Site(name, labelled(name, table, target), recipe, seed)
         site.accept(accept)
         queries = Table.of(X) if X.shape[1] else Table((), np.empty((len(X), 0)))
         header = Header(
             query=query,
             identifiers=dict(identifiers),
             target=target,
-            method=method.name,
+            method=method,
             local=type(recipe.local).__name__,
             table=site.summary,
         )
@@ -124,11 +123,14 @@ class Scores:
 
 
 def fuse_scores(
-    scores: Sequence[Scores], method: Method | None = None, accept: Collection[str] = ()
+    scores: Sequence[Scores],
+    model: DispersedClassifier | None = None,
+    method: str = "default",
+    accept: Collection[str] = (),
 ) -> Decision:
-    """What ``DispersedClassifier`` would decide on the tables; by default, with their method."""
+    """What the model, which a command calls ``method``, would decide on the tables."""
     _check_together(scores)
-    recipe = _recipe(method := method or _their_method(scores))
+    recipe = _recipe(model or DispersedClassifier())
     for one in scores:
         lacks = (
             one.header.local != type(recipe.local).__name__,
@@ -139,24 +141,17 @@ def fuse_scores(
         if any(lacks):
             raise InputError(
                 f"{one.name!r} was scored for the method {one.header.method!r}, and lacks what "
-                f"{method.name!r} needs; score it again with --method {method.spec}"
+                f"{method!r} needs; score it again with --method {method}"
             )
     federation = Federation([one.header.table for one in scores])
     check_agreement(federation, scores[0].header.target, accept)
     return Decision.of(federation, [one.evidence for one in scores], recipe.fuser)
 
 
-def _recipe(method: Method) -> Recipe:
-    model = method.classifier()
+def _recipe(model: DispersedClassifier) -> Recipe:
+    if not isinstance(model, DispersedClassifier):
+        raise InputError("score files are for a rule or a DispersedClassifier, and no other object")
     return Recipe.of(model.estimator, model.fuser)
-
-
-def _their_method(scores: Sequence[Scores]) -> Method:
-    """Only a built-in one: a file from someone else must not choose code to run."""
-    name, *others = names = list(dict.fromkeys(one.header.method for one in scores))
-    if others or name not in NAMES:
-        raise InputError(f"the files were scored for {listing(names)}; name the method (--method)")
-    return method_for_tables(name)
 
 
 def _check_together(scores: Sequence[Scores]) -> None:

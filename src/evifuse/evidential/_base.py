@@ -9,15 +9,13 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
 
 from evifuse.arrays import Floats, Labels
 from evifuse.belief import Mass
-from evifuse.tabular import MixedInputMixin, NumericEncoder, encode_target
+from evifuse.tabular import NumericEncoder, Table, TableClassifier
 
 
-class EvidentialClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
+class EvidentialClassifier(TableClassifier):
     scale: bool
 
     def predict_mass(self, X: Any) -> Mass:
@@ -31,49 +29,21 @@ class EvidentialClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         -------
         Mass
         """
-        evidence, _ = self._evidence(self._points(X))
+        table = self._query_table(X)
+        evidence, _ = self._evidence(self.encoder_.transform(table))
         return Mass.from_singletons(np.vstack(masses(evidence)).T, self.classes_.tolist())
 
-    def predict_proba(self, X: Any) -> Floats:
-        """The pignistic probabilities, (n, c).
-
-        Parameters
-        ----------
-        X : table of shape (n, p)
-
-        Returns
-        -------
-        ndarray of shape (n, c)
-        """
-        evidence, nearest = self._evidence(self._points(X))
+    def _probabilities(self, table: Table) -> Floats:
+        """The pignistic ones."""
+        evidence, nearest = self._evidence(self.encoder_.transform(table))
         singles, frame = masses(evidence)
         probabilities = (singles + frame / len(singles)).T
         # In full ignorance the classes tie; a hair's breadth lets the nearest source decide.
         probabilities[np.arange(len(nearest)), nearest] += 1e-14
         return probabilities
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The most probable class.
-
-        Parameters
-        ----------
-        X : table of shape (n, p)
-
-        Returns
-        -------
-        ndarray of shape (n,)
-        """
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
-
-    def _training_points(self, X: Any, y: Any) -> tuple[Floats, Labels]:
-        table = self._fit_table(X)
-        self.classes_, labels = encode_target(y, table)
+    def _training_points(self, table: Table) -> Floats:
         self.encoder_ = NumericEncoder(scale=self.scale).fit(table)
-        return self.encoder_.transform(table), labels
-
-    def _points(self, X: Any) -> Floats:
-        table = self._query_table(X)
         return self.encoder_.transform(table)
 
     def _evidence(self, points: Floats) -> tuple[Floats, Labels]:

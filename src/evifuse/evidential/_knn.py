@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from numbers import Integral, Real
-from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -15,6 +14,7 @@ from sklearn.utils import check_scalar
 from evifuse.arrays import Floats, Labels
 from evifuse.evidential._base import EvidentialClassifier, squared_error
 from evifuse.neighbors import EuclideanIndex
+from evifuse.tabular import Table
 from evifuse.threads import one_blas_thread
 
 _DIGITS = 12  # rows that agree in so many are identical, but for rounding
@@ -60,21 +60,10 @@ class EvidentialKNN(EvidentialClassifier):
         self.gamma = gamma
         self.scale = scale
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Fit on labelled rows.
-
-        Parameters
-        ----------
-        X : table of shape (n, p)
-        y : array of shape (n,)
-
-        Returns
-        -------
-        self
-        """
+    def _fit(self, table: Table, labels: Labels) -> None:
         check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=1)
         check_scalar(self.alpha, "alpha", Real, min_val=0, max_val=1, include_boundaries="neither")
-        points, labels = self._training_points(X, y)
+        points = self._training_points(table)
         self.labels_ = _in_proportion(points, labels)
         self.index_ = EuclideanIndex(points)
         squared, rows = self.index_.others(self.n_neighbors)
@@ -100,7 +89,6 @@ class EvidentialKNN(EvidentialClassifier):
         else:
             self.gamma_ = np.broadcast_to(self.gamma, len(self.classes_)).astype(np.float64)
         self.cost_ = cost(self.gamma_)[0]
-        return self
 
     def _evidence(self, points: Floats) -> tuple[Floats, Labels]:
         squared, rows = self.index_.nearest(points, self.n_neighbors)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from numbers import Integral
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -15,6 +15,7 @@ from sklearn.utils import check_scalar
 from evifuse.arrays import Floats, Labels
 from evifuse.evidential._adam import adam_steps
 from evifuse.evidential._base import EvidentialClassifier, squared_error
+from evifuse.tabular import Table
 from evifuse.threads import one_blas_thread
 from evifuse.ties import jittered
 
@@ -72,24 +73,12 @@ class EvidentialNetwork(EvidentialClassifier):
         self.scale = scale
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Fit on labelled rows.
-
-        Parameters
-        ----------
-        X : table of shape (n, p)
-        y : array of shape (n,)
-
-        Returns
-        -------
-        self
-        """
+    def _fit(self, table: Table, labels: Labels) -> None:
         check_scalar(self.max_iter, "max_iter", Integral, min_val=1)
-        points, labels = self._training_points(X, y)
+        points = self._training_points(table)
         start = self._start(points, labels)
         self.parameters_, self.cost_ = descend(start, points, labels, self.max_iter)
         self.n_iter_ = self.max_iter
-        return self
 
     def _start(self, points: Floats, labels: Labels) -> Parameters:
         wanted = 3 * len(self.classes_) if self.n_prototypes is None else self.n_prototypes

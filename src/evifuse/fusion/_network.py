@@ -4,22 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from numbers import Integral, Real
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state, check_scalar
 
 from evifuse.arrays import Floats, Indices, Labels, Singles
 from evifuse.errors import unknown
-from evifuse.tabular import MixedInputMixin, NumericEncoder, encode_target
+from evifuse.tabular import NumericEncoder, Table, TableClassifier
 
 _FARTHEST = 1e15  # single precision still holds the square
 
 
-class NetworkFuser(MixedInputMixin, ClassifierMixin, BaseEstimator):
+class NetworkFuser(TableClassifier):
     """One hidden layer, trained by Adam on cross-entropy.
+
+    ``X`` is profiles of shape (n, L, c), or any table; its categories are one-hot encoded.
 
     Parameters
     ----------
@@ -73,25 +74,11 @@ class NetworkFuser(MixedInputMixin, ClassifierMixin, BaseEstimator):
         tags.input_tags.three_d_array = True
         return tags
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Fit on profiles (n, L, c), or on any table; its categories are one-hot encoded.
-
-        Parameters
-        ----------
-        X : profiles of shape (n, L, c), or table of shape (n, p)
-        y : array of shape (n,)
-
-        Returns
-        -------
-        self
-        """
-        table = self._fit_table(_flat(X))
-        self.classes_, labels = encode_target(y, table)
+    def _fit(self, table: Table, labels: Labels) -> None:
         self.encoder_ = NumericEncoder(impute=False).fit(table)
         X = self.encoder_.transform(table)
         self.centre_, self.spread_ = self._scaling(X)
         (self.weights_,), _ = self._train(X, labels, len(self.classes_), [np.arange(len(X))])
-        return self
 
     def class_scores(self, X: Any) -> Floats:
         """The output units, (n, c).
@@ -106,7 +93,7 @@ class NetworkFuser(MixedInputMixin, ClassifierMixin, BaseEstimator):
         """
         from evifuse.fusion._keras import predict
 
-        table = self._query_table(_flat(X))
+        table = self._query_table(X)
         X = self.encoder_.transform(table)
         inputs = _scaled(X, self.centre_, self.spread_)
         # XLA rounds differently for each shape, so a fixed one keeps a row's result its own.
@@ -114,33 +101,9 @@ class NetworkFuser(MixedInputMixin, ClassifierMixin, BaseEstimator):
         blocks = [predict(self.weights_, b, self.activation, self.output) for b in padded]
         return np.concatenate(blocks, dtype=np.float64)[: len(X)]
 
-    def predict_proba(self, X: Any) -> Floats:
-        """Each class's probability.
-
-        Parameters
-        ----------
-        X : profiles of shape (n, L, c), or table of shape (n, p)
-
-        Returns
-        -------
-        ndarray of shape (n, c)
-        """
-        scores = self.class_scores(X) + 1e-300
+    def _probabilities(self, table: Table) -> Floats:
+        scores = self.class_scores(table) + 1e-300
         return scores / scores.sum(axis=1, keepdims=True)
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The most probable class.
-
-        Parameters
-        ----------
-        X : profiles of shape (n, L, c), or table of shape (n, p)
-
-        Returns
-        -------
-        ndarray of shape (n,)
-        """
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
 
     def cross_val_scores(self, X: Any, labels: Labels, n_classes: int, folds: Indices) -> Singles:
         """Held-out outputs (repeats, n, c), from one network for each repeat and fold.
@@ -168,6 +131,9 @@ class NetworkFuser(MixedInputMixin, ClassifierMixin, BaseEstimator):
         for (repeat, rows), output in zip(held_out, outputs, strict=True):
             scores[repeat, rows] = output[rows]
         return scores
+
+    def _table(self, X: Any) -> Table:
+        return Table.of(_flat(X))
 
     def _scaling(self, X: Floats) -> tuple[Any, Any]:
         if not self.scale_inputs:

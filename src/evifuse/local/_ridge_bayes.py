@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
 
 from evifuse.arrays import Floats, Indices, Labels
@@ -18,7 +16,7 @@ from evifuse.local._sampling import evenly, row_order
 from evifuse.local._scaling import Scaling
 from evifuse.local._trees import Forest
 from evifuse.local._weighing import combined, evidence, fit_weights
-from evifuse.tabular import MixedInputMixin, Table, encode_target, stratified_folds
+from evifuse.tabular import Table, TableClassifier, stratified_folds
 from evifuse.threads import one_blas_thread
 
 # Where the weights start: near their mean on the development data.
@@ -31,7 +29,7 @@ _DENSITY_TEMPER = 0.7  # a density that is not the true one is too sure
 _DENSITY_FLOOR = 0.03  # they rule a class out more reliably than the other models
 
 
-class RidgeBayes(MixedInputMixin, ClassifierMixin, BaseEstimator):
+class RidgeBayes(TableClassifier):
     """Kernel ridge, Bayes's rule on class densities, and extra trees, weighed on held-out rows.
 
     Each model's evidence is ln(p / π + ε), and the probabilities are softmax(ln π + Σ w ×
@@ -59,20 +57,7 @@ class RidgeBayes(MixedInputMixin, ClassifierMixin, BaseEstimator):
     def __init__(self, *, random_state: Any = 0) -> None:
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Fit on labelled rows.
-
-        Parameters
-        ----------
-        X : table of shape (n, p)
-        y : array of shape (n,)
-
-        Returns
-        -------
-        self
-        """
-        table = self._fit_table(X)
-        self.classes_, labels = encode_target(y, table)
+    def _fit(self, table: Table, labels: Labels) -> None:
         self.prior_ = np.bincount(labels) / len(labels)
         self.by_name_ = np.argsort(list(map(str, table.names)), kind="stable")
         self.scaling_ = Scaling(table.select(self.by_name_))
@@ -93,20 +78,9 @@ class RidgeBayes(MixedInputMixin, ClassifierMixin, BaseEstimator):
                 )
             self.weights_ = dict(zip(said, weights.tolist(), strict=True))
             self.held_out_ = combined(sources, weights, self.prior_)
-        return self
 
-    def predict_proba(self, X: Any) -> Floats:
-        """Each class's probability.
-
-        Parameters
-        ----------
-        X : table of shape (n, p)
-
-        Returns
-        -------
-        ndarray of shape (n, c)
-        """
-        points = self._points(self._query_table(X))
+    def _probabilities(self, table: Table) -> Floats:
+        points = self._points(table)
         if not self.weights_:
             return np.tile(self.prior_, (len(points), 1))
         with one_blas_thread():
@@ -114,20 +88,6 @@ class RidgeBayes(MixedInputMixin, ClassifierMixin, BaseEstimator):
         # The weights were fitted on rows like the table's own, and an emptier row says less.
         sources *= np.sqrt(self._completeness(points))[:, None]
         return combined(sources, np.array(list(self.weights_.values())), self.prior_)
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The most probable class.
-
-        Parameters
-        ----------
-        X : table of shape (n, p)
-
-        Returns
-        -------
-        ndarray of shape (n,)
-        """
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
 
     def model_evidence(self, X: Any) -> dict[str, Floats]:
         """What each model says beyond the class shares, ln(p / π + ε).

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from numbers import Integral
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_scalar
 
-from evifuse.arrays import Floats
+from evifuse.arrays import Floats, Labels
 from evifuse.neighbors._gower import ColumnWeights, GowerReference, Missing
-from evifuse.tabular import MixedInputMixin, encode_target
+from evifuse.tabular import Table, TableClassifier
 from evifuse.ties import break_ties
 
 
-class GowerKNN(MixedInputMixin, ClassifierMixin, BaseEstimator):
+class GowerKNN(TableClassifier):
     """Score each class by the mean Gower similarity to its k most similar objects.
+
+    The probabilities are the scores over their sum, or the class shares for an object that
+    resembles nothing. Of classes with equal scores, the most common leads by a hair.
 
     Time grows with queries × rows × columns; no queries × rows matrix is ever held.
 
@@ -57,25 +58,11 @@ class GowerKNN(MixedInputMixin, ClassifierMixin, BaseEstimator):
         self.weights = weights
         self.asymmetric = asymmetric
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Fit on labelled rows.
-
-        Parameters
-        ----------
-        X : table of shape (n, p)
-        y : array of shape (n,)
-
-        Returns
-        -------
-        self
-        """
+    def _fit(self, table: Table, labels: Labels) -> None:
         check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=1)
-        table = self._fit_table(X)
-        self.classes_, labels = encode_target(y, table)
         by_class = table.take(np.argsort(labels, kind="stable"))
         self.reference_ = GowerReference(by_class, self.weights, self.asymmetric, self.missing)
         self.bounds_ = np.concatenate([[0], np.cumsum(np.bincount(labels))])
-        return self
 
     def class_scores(self, X: Any) -> Floats:
         """The paper's μ, of shape (n, c): in [0, 1] and not normalised.
@@ -91,34 +78,8 @@ class GowerKNN(MixedInputMixin, ClassifierMixin, BaseEstimator):
         table = self._query_table(X)
         return self.reference_.mean_of_best(table, self.bounds_, self.n_neighbors)
 
-    def predict_proba(self, X: Any) -> Floats:
-        """The scores over their sum; the class shares for an object that resembles nothing.
-
-        Of classes with equal scores, the most common leads by a hair.
-
-        Parameters
-        ----------
-        X : table of shape (n, p)
-
-        Returns
-        -------
-        ndarray of shape (n, c)
-        """
-        scores, shares = self.class_scores(X), np.diff(self.bounds_) / self.bounds_[-1]
+    def _probabilities(self, table: Table) -> Floats:
+        scores, shares = self.class_scores(table), np.diff(self.bounds_) / self.bounds_[-1]
         scores[~scores.any(axis=1)] = shares
         scores = break_ties(scores, shares)
         return scores / scores.sum(axis=1, keepdims=True)
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The most probable class.
-
-        Parameters
-        ----------
-        X : table of shape (n, p)
-
-        Returns
-        -------
-        ndarray of shape (n,)
-        """
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]

@@ -6,7 +6,15 @@ from evifuse.reading._dates import find_date_format
 from evifuse.reading._description import MISSING, Column, Layout, Section
 from evifuse.reading._formats import read_sheet
 from evifuse.reading._identifiers import counts_rows, identifies
-from evifuse.reading._read import Inspection, inspect_file, naming, read_table, typed_table
+from evifuse.reading._read import (
+    Inspection,
+    column_options,
+    inspect_file,
+    inspect_sheet,
+    naming,
+    read_table,
+    typed_table,
+)
 from evifuse.reading._sheet import Sheet
 
 __all__ = [
@@ -17,12 +25,14 @@ __all__ = [
     "Layout",
     "Section",
     "Sheet",
+    "column_options",
     "counts_rows",
     "find_column",
     "find_date_format",
     "identifies",
     "infer_column",
     "inspect_file",
+    "inspect_sheet",
     "naming",
     "read_sheet",
     "read_table",

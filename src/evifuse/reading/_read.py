@@ -20,6 +20,10 @@ from evifuse.reading._identifiers import identifies
 from evifuse.reading._sheet import Sheet
 
 Reference = str | int
+_COLUMN_OPTIONS = {
+    *("nominal", "numeric", "ordered", "ignore", "identifier", "keep"),
+    *("missing", "date_format", "lenient"),
+}
 
 
 @dataclass(frozen=True)
@@ -64,8 +68,21 @@ def read_table(path: str | PathLike[str], **options: Any) -> pd.DataFrame:
     return table
 
 
-def inspect_file(
-    path: Path,
+def inspect_file(path: Path, *, target: Reference | None = None, **options: Any) -> Inspection:
+    """Read a file under the options of :func:`read_table`, and describe it."""
+    with naming(path):
+        layout = Layout(**{name: v for name, v in options.items() if name not in _COLUMN_OPTIONS})
+        sheet = read_sheet(path, layout, [] if target is None else [str(target)])
+        return inspect_sheet(sheet, target=target, **column_options(options))
+
+
+def column_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of :func:`read_table`'s that are not about a file's layout."""
+    return {name: value for name, value in options.items() if name in _COLUMN_OPTIONS}
+
+
+def inspect_sheet(
+    sheet: Sheet,
     *,
     target: Reference | None = None,
     nominal: Sequence[Reference] = (),
@@ -77,63 +94,55 @@ def inspect_file(
     missing: Sequence[object] = (),
     date_format: str | None = None,
     lenient: bool = False,
-    **layout: Any,
 ) -> Inspection:
-    """Read a file under the options of :func:`read_table`, and describe it.
+    """Type a sheet's columns. If ``lenient``, an option may name one that it lacks."""
+    names, codes = sheet.names, [*sheet.gaps, *map(str, _several(missing))]
+    unmatched: set[Reference] = set()
 
-    If ``lenient``, an option may name a column that this file lacks.
-    """
-    with naming(path):
-        sheet = read_sheet(path, Layout(**layout), [] if target is None else [str(target)])
-        names, codes = sheet.names, [*sheet.gaps, *map(str, _several(missing))]
-        unmatched: set[Reference] = set()
+    def chosen(references: Any) -> Iterator[str]:
+        for reference in _several(references):
+            try:
+                yield find_column(names, reference)
+            except InputError:
+                if not lenient:
+                    raise
+                unmatched.add(reference)
 
-        def chosen(references: Any) -> Iterator[str]:
-            for reference in _several(references):
-                try:
-                    yield find_column(names, reference)
-                except InputError:
-                    if not lenient:
-                        raise
-                    unmatched.add(reference)
+    changes: dict[str, dict[str, Any]] = {name: {"type": "numeric"} for name in chosen(numeric)}
+    changes |= {name: {"type": "nominal"} for name in chosen(nominal)}
+    for reference, levels in (ordered or {}).items():
+        spelled = [str(level) for level in levels] if levels else None
+        changes |= {name: {"type": "ordered", "levels": spelled} for name in chosen(reference)}
+    changes |= {name: {"type": "nominal", "role": "ignore"} for name in chosen(ignore)}
+    changes |= {name: {"type": "nominal", "role": "id"} for name in chosen(identifier)}
+    if target is not None:
+        name = find_column(names, target)
+        gaps = gaps_among_codes(sheet.cells(names.index(name), codes)) if sheet.gaps else []
+        changes[name] = {"type": "nominal", "role": "target", "missing": gaps}
 
-        changes: dict[str, dict[str, Any]] = {name: {"type": "numeric"} for name in chosen(numeric)}
-        changes |= {name: {"type": "nominal"} for name in chosen(nominal)}
-        for reference, levels in (ordered or {}).items():
-            spelled = [str(level) for level in levels] if levels else None
-            changes |= {name: {"type": "ordered", "levels": spelled} for name in chosen(reference)}
-        changes |= {name: {"type": "nominal", "role": "ignore"} for name in chosen(ignore)}
-        changes |= {name: {"type": "nominal", "role": "id"} for name in chosen(identifier)}
-        if target is not None:
-            name = find_column(names, target)
-            gaps = gaps_among_codes(sheet.cells(names.index(name), codes)) if sheet.gaps else []
-            changes[name] = {"type": "nominal", "role": "target", "missing": gaps}
-
-        as_spelled = {*sheet.declared, *chosen(nominal)}
-        columns, values, notes, kept = [], {}, _describe(sheet), set(chosen(keep))
-        for position, name in enumerate(names):
-            cells = sheet.cells(position, codes)
-            if name in changes:
-                column = Column(name=name, **changes[name])
-                cells = sheet.cells(position, codes + column.missing)
-            else:
-                column = sheet.declared.get(name) or infer_column(
-                    cells, _several(date_format or ())
-                )
-                if name not in kept and (reason := identifies(cells, column)):
-                    kind = "nominal" if cells.plain_numbers is None else column.type
-                    column = Column(name=name, type=kind, role="id")
-                    notes.append(f"left out {name!r} as an identifier ({reason}); --keep keeps it")
-            is_guessed = column.type == "nominal" and name not in as_spelled
-            if is_guessed and column.role in ("feature", "target") and (recode := slips(cells)):
-                column.recode = recode
-                notes.append(
-                    f"read {listing(recode)} in {name!r} as {listing(recode.values())}; "
-                    "--nominal keeps them apart"
-                )
-            columns.append(column)
-            if column.role != "ignore":
-                values[name] = typed(cells, column)
+    as_spelled = {*sheet.declared, *chosen(nominal)}
+    columns, values, notes, kept = [], {}, _describe(sheet), set(chosen(keep))
+    for position, name in enumerate(names):
+        cells = sheet.cells(position, codes)
+        if name in changes:
+            column = Column(name=name, **changes[name])
+            cells = sheet.cells(position, codes + column.missing)
+        else:
+            column = sheet.declared.get(name) or infer_column(cells, _several(date_format or ()))
+            if name not in kept and (reason := identifies(cells, column)):
+                kind = "nominal" if cells.plain_numbers is None else column.type
+                column = Column(name=name, type=kind, role="id")
+                notes.append(f"left out {name!r} as an identifier ({reason}); --keep keeps it")
+        is_guessed = column.type == "nominal" and name not in as_spelled
+        if is_guessed and column.role in ("feature", "target") and (recode := slips(cells)):
+            column.recode = recode
+            notes.append(
+                f"read {listing(recode)} in {name!r} as {listing(recode.values())}; "
+                "--nominal keeps them apart"
+            )
+        columns.append(column)
+        if column.role != "ignore":
+            values[name] = typed(cells, column)
     frame = pd.DataFrame(values)
     for kind in ("numeric", "date", "nominal", "ordered"):
         if of_kind := [c.name for c in columns if c.type == kind and c.role == "feature"]:
@@ -161,7 +170,7 @@ def typed_table(sheet: Sheet, columns: list[Column], missing: list[str]) -> pd.D
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def naming(path: Path | str) -> Iterator[None]:
     """Put the file's name before whatever goes wrong in reading it."""
     try:
         yield

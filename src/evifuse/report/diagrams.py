@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 
 from matplotlib.figure import Figure
 
-from evifuse.report.style import BLACK, new_figure
+from evifuse.report.style import new_figure, styled
+from evifuse.report.wording import BLACK
 
 Box = tuple[float, float, str, str]
 """x, y, text and colour."""
 
 
+@styled
 def flow(
     boxes: Mapping[str, Box], arrows: Sequence[tuple[str, str]], headings: Mapping[float, str]
 ) -> Figure:

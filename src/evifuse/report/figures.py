@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from textwrap import fill
 from typing import Any
 
@@ -11,14 +11,16 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from evifuse.report.style import BLACK, GREY, VERMILION, colour, new_figure
-from evifuse.report.wording import words
+from evifuse.report.style import new_figure, styled
+from evifuse.report.wording import BLACK, GREY, PLAIN, VERMILION, Vocabulary
 from evifuse.stats import mean_interval
 
 _LABEL_WIDTH = 48  # characters in a line
+_LEVEL_LABELS = 36  # characters that fit side by side under a panel
 _FOREST_TICKS = 7  # at most; they fit the narrowest panel
 
 
+@styled
 def panels(
     titles: Sequence[str], height: float = 3.0, *, share: bool = True, across: int = 4
 ) -> tuple[Figure, list[Axes]]:
@@ -34,7 +36,8 @@ def panels(
     return figure, list(grid[: len(titles)])
 
 
-def legend_below(figure: Figure, columns: int = 6) -> None:
+@styled
+def legend_below(figure: Figure, words: Vocabulary, columns: int = 6) -> None:
     entries = {
         str(a.get_label()): a for axes in figure.axes for a in axes.get_children() if a.get_gid()
     }
@@ -43,11 +46,12 @@ def legend_below(figure: Figure, columns: int = 6) -> None:
     figure.legend(list(entries.values()), labels, loc="outside lower center", ncols=columns)
 
 
+@styled
 def box_plots(
     sources: Mapping[str, pd.DataFrame],
     xlabel: str,
     ylabel: str,
-    paint: Callable[[Any], str] = colour,
+    words: Vocabulary = PLAIN,
     *,
     share: bool = True,
 ) -> Figure:
@@ -56,37 +60,41 @@ def box_plots(
     titles = [""] if list(sources) == ["ours"] else list(sources)
     figure, axes_list = panels(titles, 3.4, share=share, across=3)
     for axes, table in zip(axes_list, sources.values(), strict=True):
-        for position, (method, column) in enumerate(table.items()):
-            values = column.dropna().to_numpy()
-            axes.boxplot(
-                values,
-                positions=[position],
-                widths=0.6,
-                showfliers=False,
-                patch_artist=True,
-                boxprops={"facecolor": (paint(method), 0.55), "linewidth": 0.8},
-                medianprops={"color": BLACK},
-            )
-            offsets = np.linspace(-0.18, 0.18, len(values))
-            axes.plot(
-                position + offsets, values, ".", color=BLACK, markersize=2.5, alpha=0.6, zorder=3
-            )
-        labels = list(map(words, table.columns))
-        slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
-        axes.set_xticks(
-            range(len(labels)),
-            labels,
-            **(slant if len(labels) * max(map(len, labels)) > 36 else {}),
-        )
+        draw_boxes(axes, table, words)
         axes.set_xlabel(xlabel)
     axes_list[0].set_ylabel(ylabel)
     return figure
 
 
+@styled
+def draw_boxes(axes: Axes, table: pd.DataFrame, words: Vocabulary) -> None:
+    """Columns that are not methods all have the colour of what they are named for."""
+    for position, (method, column) in enumerate(table.items()):
+        values = column.dropna().to_numpy()
+        paint = words.colour(method if isinstance(method, str) else table.columns.name)
+        axes.boxplot(
+            values,
+            positions=[position],
+            widths=0.6,
+            showfliers=False,
+            patch_artist=True,
+            boxprops={"facecolor": (paint, 0.55), "linewidth": 0.8},
+            medianprops={"color": BLACK},
+        )
+        offsets = np.linspace(-0.18, 0.18, len(values))
+        axes.plot(position + offsets, values, ".", color=BLACK, markersize=2.5, alpha=0.6, zorder=3)
+    labels = list(map(words, table.columns))
+    slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+    is_crowded = len(labels) * max(map(len, labels)) > _LEVEL_LABELS
+    axes.set_xticks(range(len(labels)), labels, **(slant if is_crowded else {}))
+
+
+@styled
 def curves(
     tidy: pd.DataFrame,
     x: str,
     y: str,
+    words: Vocabulary = PLAIN,
     *,
     xlabel: str,
     ylabel: str,
@@ -101,22 +109,33 @@ def curves(
         for marker, (method, rows) in enumerate(group.groupby(line, sort=False)):
             shape = "os^vDPX*<>"[marker % 10]
             axes.plot(
-                rows[x], rows[y], marker=shape, color=colour(method), label=method, gid="entry"
+                rows[x],
+                rows[y],
+                marker=shape,
+                color=words.colour(method),
+                label=method,
+                gid="entry",
             )
             if "low" in rows:
                 axes.fill_between(
-                    rows[x], rows["low"], rows["high"], color=colour(method), alpha=0.15, lw=0
+                    rows[x], rows["low"], rows["high"], color=words.colour(method), alpha=0.15, lw=0
                 )
         ticks = group[x].unique()
         axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
         axes.set_xlabel(xlabel or str(axes.get_title()))
     axes_list[0].set_ylabel(ylabel)
-    legend_below(figure)
+    legend_below(figure, words)
     return figure
 
 
+@styled
 def forest(
-    tables: Mapping[str, pd.DataFrame], xlabel: str, *, zero: bool = True, across: int = 2
+    tables: Mapping[str, pd.DataFrame],
+    xlabel: str,
+    words: Vocabulary = PLAIN,
+    *,
+    zero: bool = True,
+    across: int = 2,
 ) -> Figure:
     """A panel a table: each row's ``estimate`` from ``low`` to ``high``, and any ``printed``."""
     labels = list(dict.fromkeys(label for table in tables.values() for label in table.index))
@@ -147,7 +166,7 @@ def forest(
         axes.sharex(axes_list[0])
     axes_list[0].autoscale(axis="x")
     if any(line.get_gid() for axes in axes_list for line in axes.lines):
-        legend_below(figure)
+        legend_below(figure, words)
     return figure
 
 
@@ -157,16 +176,19 @@ def intervals(values: pd.DataFrame, test_share: float = 0.0) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, "index", columns=["estimate", "low", "high"])
 
 
-def reliability(bands: pd.DataFrame, xlabel: str, ylabel: str) -> Figure:
+@styled
+def reliability(bands: pd.DataFrame, xlabel: str, ylabel: str, words: Vocabulary) -> Figure:
     """For each ``method``, the share ``right`` from ``low`` to ``high`` at each ``confidence``."""
     figure, (axes,) = panels([""], 3.8)
     axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.8)
     for marker, (method, rows) in zip("os^vD", bands.groupby("method", sort=False), strict=False):
-        style = {"marker": marker, "color": colour(method), "label": method, "gid": "entry"}
+        style = {"marker": marker, "color": words.colour(method), "label": method, "gid": "entry"}
         axes.plot(rows["confidence"], rows["right"], **style)
-        axes.vlines(rows["confidence"], rows["low"], rows["high"], color=colour(method), alpha=0.6)
+        axes.vlines(
+            rows["confidence"], rows["low"], rows["high"], color=words.colour(method), alpha=0.6
+        )
     axes.set(xlabel=xlabel, ylabel=ylabel, ylim=(-0.02, 1.02))
-    legend_below(figure, 3)
+    legend_below(figure, words, 3)
     return figure
 
 

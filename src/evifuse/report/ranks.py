@@ -11,12 +11,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from evifuse.report.claims import LEVEL
-from evifuse.report.style import BLACK, colour, new_figure
-from evifuse.report.wording import words
+from evifuse.report.style import new_figure, styled
+from evifuse.report.wording import BLACK, PLAIN, Vocabulary
 from evifuse.stats import Comparison, compare
 
 CAPTION = (
-    "Each method's mean rank over the cases. A black bar joins methods that Wilcoxon's test, with "
+    "Each method's mean rank over the cases. A black bar joins methods that the tests, with "
     "Holm's correction, cannot tell apart."
 )
 
@@ -36,21 +36,26 @@ def bars(result: Comparison) -> list[list[Any]]:
     return runs
 
 
-def critical_difference(errors: pd.DataFrame, test: Callable[..., float] | None = None) -> Figure:
-    """Mean ranks; a bar joins methods that Holm-corrected Wilcoxon tests cannot tell apart.
+@styled
+def critical_difference(
+    errors: pd.DataFrame,
+    test: Callable[..., float] | None = None,
+    words: Vocabulary = PLAIN,
+    ax: Any = None,
+) -> Figure:
+    """Mean ranks; a bar joins methods that the Holm-corrected ``test``s cannot tell apart.
 
     Such a pair gets no bar if that would cross a method that differs, and is named instead.
     """
     result = compare(errors, test)
     ranks, runs = result.ranks.sort_values(kind="stable"), bars(result)
     half, top = (len(ranks) + 1) // 2, 0.5 * len(runs) + 1
-    figure = new_figure(7.0, 1.1 + 0.22 * (half + top))
-    axes = figure.subplots()
+    axes: Any = ax or new_figure(7.0, 1.1 + 0.22 * (half + top)).subplots()
     left, right = 0.8, len(ranks) + 0.2
     for place, (method, rank) in enumerate(ranks.items()):
         is_left = place < half
         edge, depth = (left, top + place) if is_left else (right, top + len(ranks) - 1 - place)
-        axes.plot([rank, rank, edge], [0, depth, depth], color=colour(method), clip_on=False)
+        axes.plot([rank, rank, edge], [0, depth, depth], color=words.colour(method), clip_on=False)
         text = f"{words(method)} ({rank:.1f}) " if is_left else f" ({rank:.1f}) {words(method)}"
         axes.text(edge, depth, text, ha="right" if is_left else "left", va="center")
     for row, run in enumerate(runs, start=1):
@@ -63,11 +68,11 @@ def critical_difference(errors: pd.DataFrame, test: Callable[..., float] | None 
         if result.holm.loc[a, b] >= LEVEL and not any({a, b} <= set(run) for run in runs)
     ]
     if unjoined:
-        figure.supxlabel(fill(f"Also not told apart: {'; '.join(unjoined)}.", 110), fontsize=8)
+        axes.set_xlabel(fill(f"Also not told apart: {'; '.join(unjoined)}.", 80), fontsize=8)
     axes.set(xlim=(left, right), ylim=(top + half - 0.5, 0), yticks=[])
     axes.set_xticks(range(1, len(ranks) + 1))
     axes.xaxis.tick_top()
     axes.spines[["left", "bottom"]].set_visible(False)
     axes.spines["top"].set_visible(True)
     axes.set_title("mean rank (1 is best)", fontsize=9)
-    return figure
+    return axes.get_figure(root=True)

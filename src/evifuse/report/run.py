@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import io
 import os
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape
@@ -15,13 +13,13 @@ from typing import Any, TypeVar
 import pandas as pd
 from matplotlib.figure import Figure
 
-from evifuse.datasets import fetch, input_files, is_plain_file
+from evifuse.datasets import fetch, input_files, is_path, is_plain_file
 from evifuse.errors import DataUnavailableError
 from evifuse.report import figures
 from evifuse.report.claims import Claim, Finding, judge
-from evifuse.report.latex import PREAMBLE
+from evifuse.report.files import save_figure, save_table
 from evifuse.report.output import Picture, Shown, Together, in_words, say
-from evifuse.report.tables import View, plain, to_csv
+from evifuse.report.tables import View, plain
 from evifuse.report.verdict_views import (
     choices_view,
     effects_figure,
@@ -29,15 +27,15 @@ from evifuse.report.verdict_views import (
     survivors,
     verdicts_view,
 )
-from evifuse.running.parameters import Parameters, Placement, notebook_values
+from evifuse.report.wording import PLAIN, Vocabulary
+from evifuse.running.parameters import Parameters, notebook_values
 from evifuse.tasks.progress import report_left_out
-from evifuse.tasks.runner import Runner
+from evifuse.tasks.runner import Runner, prepare_for_networks
 from evifuse.workspace import (
     OUTPUT_FOLDER,
     outputs_in,
     refuse_overwriting,
     run_folder,
-    write_atomically,
 )
 
 Grid = TypeVar("Grid", bound=Parameters)
@@ -53,7 +51,13 @@ class Run:
     grid: Parameters
     runner: Runner
     folder: Path
+    words: Vocabulary = PLAIN
     left_out: tuple[str, ...] = ()
+
+    @property
+    def is_default(self) -> bool:
+        """Whether it is the run whose results are committed."""
+        return not (self.grid.departures() or self.grid.seed)
 
     def _repr_html_(self) -> object:
         return self._setting()._repr_html_()
@@ -73,39 +77,24 @@ class Run:
         """Save rows as CSV and the view, or ``as_in_paper``, as LaTeX; show the view."""
         view = view or plain(tidy)
         caption = self._labelled(caption)
-        write_atomically(self._path("results", name, "csv"), to_csv(tidy))
-        title = (
-            self._labelled(f"{name}: our values in the paper's layout") if as_in_paper else caption
-        )
-        latex = (
-            f"% {' '.join(title.split())}\n% Preamble: {PREAMBLE}\n{(as_in_paper or view).latex()}"
-        )
-        write_atomically(self._path("results", name, "tex"), latex)
-        return replace(
-            view.html(caption), files=tuple(self._file("results", name, k) for k in ("csv", "tex"))
-        )
+        title = self._labelled(f"{name}: our values in the paper's layout")
+        latex = (as_in_paper or view).latex(title if as_in_paper else caption, self.words)
+        save_table(self._path("results", name, "csv"), tidy, latex)
+        files = tuple(self._file("results", name, kind) for kind in ("csv", "tex"))
+        return replace(view.html(caption, self.words), files=files)
 
     def figure(self, name: str, figure: Figure, caption: str) -> Together:
         """Save a figure as PNG and PDF, without dates or versions, and show it with its caption."""
         alt = f"{caption.partition('. ')[0].rstrip('.')}. {figures.described(figure)}".strip()
         if self.grid.quick:
             figure.suptitle("Quick run on a reduced grid", fontsize=8, x=0.99, ha="right")
-        for kind, blank in (
-            ("pdf", ["CreationDate", "Creator", "Producer"]),
-            ("png", ["Software"]),
-        ):
-            content = io.BytesIO()
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Glyph .* missing")
-                figure.savefig(content, format=kind, metadata=dict.fromkeys(blank))
-            figure.set_layout_engine("none")  # laid out once, which is half of the time
-            write_atomically(self._path("figures", name, kind), content.getvalue())
+        picture = save_figure(self._path("figures", name, "png"), figure)
         below = Shown(
             f'<p class="caption">{escape(caption)}</p>',
             caption,
             (self._file("figures", name, "pdf"),),
         )
-        return Together(Picture(content.getvalue(), alt, self._file("figures", name, "png")), below)
+        return Together(Picture(picture, alt, self._file("figures", name, "png")), below)
 
     def verdicts(
         self, claims: Callable[[], Sequence[Claim | Finding]], *, drawn: bool = False
@@ -169,30 +158,34 @@ class Run:
         return say(f"{kind}, seed {self.grid.seed}. {changed}", *notes)
 
 
-def start(name: str, model: type[Grid], namespace: Mapping[str, Any]) -> tuple[Run, Grid]:
+def start(
+    name: str, model: type[Grid], namespace: Mapping[str, Any], words: Vocabulary = PLAIN
+) -> tuple[Run, Grid]:
     """Validate a notebook's parameters, which stand in ``namespace``, and begin its run."""
-    values = notebook_values(namespace, [*model.model_fields, *Placement.model_fields])
-    scheduler = values.pop("scheduler", None) or os.environ.get("EVIFUSE_SCHEDULER") or None
-    jobs = values.pop("jobs", None) or os.environ.get("EVIFUSE_JOBS") or None
-    workers = Placement.of({"jobs": jobs, "scheduler": scheduler})
-    grid = model.of(values)
-    grid, left_out = _with_available_data(grid)
+    values = notebook_values(namespace, [*model.model_fields, "jobs", "scheduler"])
+    runner = Runner.of(values.pop("jobs", None), values.pop("scheduler", None))
+    grid, left_out = _with_available_data(model.of(values))
     asked = grid.departures() | ({"seed": grid.seed} if grid.seed else {})
     folder = Path(os.environ.get(OUTPUT_FOLDER) or run_folder([name], asked))
     refuse_overwriting(outputs_in(folder), input_files(_sources(grid)))
-    return Run(name, grid, Runner(workers.jobs, workers.scheduler), folder, left_out), grid
+    prepare_for_networks()
+    return Run(name, grid, runner, folder, words.without(grid.own_labels()), left_out), grid
 
 
 def _sources(grid: Parameters) -> list[str]:
-    """The files and data sets that a run is given."""
-    listed = getattr(grid, "datasets", None) or getattr(grid, "files", ())
-    return [*listed, *filter(None, [getattr(grid, "test", None)])]
+    """The files and data sets that a run is given by name."""
+    listed: Any = getattr(grid, "datasets", None) or getattr(grid, "files", ())
+    given = [
+        *(listed.values() if isinstance(listed, dict) else listed),
+        getattr(grid, "test", None),
+    ]
+    return [str(source) for source in given if is_path(source)]
 
 
 def _with_available_data(grid: Grid) -> tuple[Grid, tuple[str, ...]]:
-    """Drop the data sets that cannot be downloaded; an unknown one is an error."""
-    names, notes = _sources(grid), {}
-    for name in filterfalse(is_plain_file, names):
+    """Drop the listed data sets that cannot be downloaded; an unknown one is an error."""
+    notes = {}
+    for name in filterfalse(is_plain_file, _sources(grid)):
         try:
             fetch(name)
         except DataUnavailableError as error:
@@ -200,7 +193,8 @@ def _with_available_data(grid: Grid) -> tuple[Grid, tuple[str, ...]]:
             report_left_out(notes[name])
     if not notes:
         return grid, ()
-    if len(notes) == len(names) or hasattr(grid, "files"):
+    listed = getattr(grid, "datasets", None)
+    if not isinstance(listed, tuple) or len(notes) == len(listed):
         raise DataUnavailableError("; ".join(notes.values()))
-    kept = tuple(name for name in names if name not in notes)
+    kept = tuple(source for source in listed if not is_path(source) or str(source) not in notes)
     return grid.model_copy(update={"datasets": kept}), tuple(notes.values())

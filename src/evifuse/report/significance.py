@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from itertools import combinations
 
 import pandas as pd
 
 from evifuse.report.output import Shown, p_value, say
 from evifuse.report.run import Run
 from evifuse.report.tables import View
-from evifuse.report.wording import words
 from evifuse.stats import compare
 
 
@@ -27,22 +25,20 @@ def tests_table(
     ours = next(iter(sources.values()))
     if ours.shape[1] < 2 or len(ours) < 2:
         return say("No tests: they need at least two methods and two cases.")
-    rows: list[tuple[object, ...]] = []
-    for source, errors in sources.items():
-        errors = errors.reindex_like(ours)
-        if errors.isna().any(axis=None):
-            continue
-        result = compare(errors, test)
-        statistic, p = result.friedman
-        rows.append((source, "Friedman", "all", "", statistic, p, p))
-        rows += [
-            (source, "Wilcoxon", _text(a), _text(b), None, result.wilcoxon[a][b], result.holm[a][b])
-            for a, b in combinations(errors.columns, 2)
-        ]
-    tidy = pd.DataFrame(
-        rows, columns=["source", "test", "first", "second", "statistic", "p", "holm"]
+    complete = {source: errors.reindex_like(ours) for source, errors in sources.items()}
+    tidy = (
+        pd.concat(
+            {
+                s: compare(e, test).to_frame()
+                for s, e in complete.items()
+                if e.notna().all(axis=None)
+            },
+            names=["source"],
+        )
+        .reset_index("source")
+        .reset_index(drop=True)
     )
-    first, second = (tidy[name].map(words) for name in ("first", "second"))
+    first, second = (tidy[name].map(run.words) for name in ("first", "second"))
     pairs = tidy.assign(pair=(first + " – " + second).str.removesuffix(" – "))
     p = pd.concat(
         {
@@ -56,7 +52,3 @@ def tests_table(
         f"p-values over {len(ours)} cases, uncorrected and with Holm's correction; bold below 0.05"
     )
     return run.table(name, tidy, caption, View(p.map(p_value), p < 0.05))
-
-
-def _text(method: object) -> str:
-    return f"{method:g}" if isinstance(method, float) else str(method)

@@ -12,9 +12,9 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from evifuse.report.latex import escaped, tabulars
+from evifuse.report.latex import PREAMBLE, escaped, tabulars
 from evifuse.report.output import Shown, p_value
-from evifuse.report.wording import HEADINGS, words
+from evifuse.report.wording import PLAIN, Vocabulary
 
 _PROSE = 32  # characters; a column with longer cells may wrap them
 
@@ -26,9 +26,9 @@ class View:
     cells: pd.DataFrame
     bold: pd.DataFrame | None = None
 
-    def html(self, caption: str = "") -> Shown:
+    def html(self, caption: str = "", words: Vocabulary = PLAIN) -> Shown:
         """Each row has one label, whole, which can then stay in view while the table scrolls."""
-        cells = self._marked(html.escape, "<b>{}</b>")
+        cells = self._marked(words, html.escape, "<b>{}</b>")
         heads = [_joined(cells.index.names)] if self._has_index else []
         kinds = [
             ' class="prose"' if own.str.len().max() > _PROSE else ""
@@ -63,31 +63,35 @@ class View:
         scrolling = f'<div class="scrolls" tabindex="0">{table}</div>'
         return Shown(heading + scrolling, caption or "table")
 
-    def latex(self) -> str:
-        """For the preamble that ``latex.PREAMBLE`` states."""
-        return tabulars(self._marked(escaped, r"\textbf{{{}}}"), self._has_index)
+    def latex(self, caption: str = "", words: Vocabulary = PLAIN) -> str:
+        """Comments at its top give the caption, and the preamble that it needs."""
+        body = tabulars(self._marked(words, escaped, r"\textbf{{{}}}"), self._has_index)
+        return f"% {' '.join(caption.split())}\n% Preamble: {PREAMBLE}\n{body}"
 
     @property
     def _has_index(self) -> bool:
         return not isinstance(self.cells.index, pd.RangeIndex) or self.cells.index.name is not None
 
-    def _marked(self, escape: Callable[[str], str], bold: str) -> pd.DataFrame:
+    def _marked(self, words: Vocabulary, escape: Callable[[str], str], bold: str) -> pd.DataFrame:
         def worded(axis: pd.Index) -> pd.Index:
             levels = [
                 [
-                    escape(words(v, kind) if kind else HEADINGS.get(v, words(v, None)))
+                    escape(words(v, kind) if kind else words.headings.get(v, words(v, None)))
                     for v in axis.get_level_values(i)
                 ]
                 for i, kind in enumerate(axis.names)
             ]
-            names = [name and escape(HEADINGS.get(name, name)) for name in axis.names]
+            names = [name and escape(words.headings.get(name, name)) for name in axis.names]
             return (
                 pd.MultiIndex.from_arrays(levels, names=names)
                 if axis.nlevels > 1
                 else pd.Index(levels[0], name=names[0])
             )
 
-        cells = self.cells.map(escape)
+        cells = self.cells
+        if cells.columns.nlevels == 1 and cells.columns.name is None:
+            cells = cells.apply(lambda column: column.map(partial(words, kind=column.name)))
+        cells = cells.map(escape)
         if self.bold is not None:
             cells = cells.mask(self.bold, cells.map(bold.format))
         return cells.set_axis(worded(cells.index)).set_axis(worded(cells.columns), axis=1)
@@ -100,8 +104,6 @@ def _joined(labels: Any) -> str:
 def plain(frame: pd.DataFrame, digits: int = 3) -> View:
     """A frame as it is, with rounded numbers."""
     text = as_text(frame, digits)
-    for name in text if text.columns.name is None else ():
-        text[name] = text[name].map(partial(words, kind=name))
     for name in frame.columns.intersection(["p", "holm"]) if text.columns.name is None else ():
         text[name] = frame[name].map(p_value, na_action="ignore").fillna("")
     return View(text)
@@ -113,6 +115,16 @@ def with_interval(
     """``0.12 [0.10, 0.15]``."""
     text = as_text(table[[value, low, high]], digits)
     return text[value] + (" [" + text[low] + ", " + text[high] + "]").where(text[high] != "", "")
+
+
+def interval_cells(table: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
+    """A column for each measure, whose interval stands in ``MEASURE_low`` and ``MEASURE_high``."""
+    return pd.DataFrame({m: with_interval(table, m, f"{m}_low", f"{m}_high") for m in measures})
+
+
+def cell(tidy: pd.DataFrame, value: str, **keys: object) -> Any:
+    """The value in the one row that has these keys."""
+    return tidy.loc[tidy[list(keys)].eq(pd.Series(keys)).all(axis=1), value].item()
 
 
 def printed_note(table: pd.DataFrame) -> str:

@@ -21,7 +21,7 @@ import psutil
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 
-from evifuse.errors import InputError, listing
+from evifuse.errors import InputError, MethodError, listing
 from evifuse.running.notebook_files import cleaned, read_notebook
 from evifuse.running.plan import Job
 from evifuse.running.status import Observer, Tracker
@@ -97,6 +97,8 @@ def _execute(job: Job, out: Path, environment: dict[str, str], tracker: Tracker)
             if error.ename == "DataUnavailableError":  # the other notebooks can still run
                 tracker.hear(job.name, f"the notebook {job.name}, which has no data set to run on")
                 return time.monotonic() - started
+            if error.ename == "MethodError":
+                raise MethodError(error.evalue) from None
             failure = f"{job.name}: {cause}"
             if error.ename not in ("InputError", "TablesDisagreeError"):
                 failure = f"{job.name} failed in cell [{error.exec_count}]: {error.ename}: {cause}"

@@ -34,12 +34,12 @@ def parameter_names(notebook: NotebookNode) -> list[str]:
 
 
 def derive(source: NotebookNode, title: str, values: Mapping[str, Any]) -> NotebookNode:
-    """A copy with its own title, if one is given, and its own values in the parameters cell."""
+    """A copy with its own title, if one is given, and its own values where cells assign them."""
     notebook = copy.deepcopy(source)
     if title:
         first = notebook.cells[0]
         first.source = re.sub(r"^# .*", f"# {title}", first.source, count=1)
-    for cell in _parameter_cells(notebook):
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
         for name, value in values.items():
             line = f"{name} = {value!r}".replace("'", '"')
             cell.source = re.sub(rf"(?m)^{name} = [^#\n]*[^#\s]", line, cell.source)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import (
@@ -12,7 +14,6 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    PositiveInt,
     ValidationError,
 )
 
@@ -34,6 +35,20 @@ Several = Annotated[
     Field(min_length=1),
     AfterValidator(lambda items: tuple(dict.fromkeys(items))),
 ]
+
+
+def _as_list_or_dict(value: Any) -> Any:
+    """Names may repeat in a list; other things, such as frames, cannot be compared."""
+    if value is None:
+        return None
+    if not (items := dict(value) if isinstance(value, Mapping) else tuple(_as_list(value))):
+        raise ValueError("it is empty")
+    are_names = isinstance(items, tuple) and all(isinstance(item, str) for item in items)
+    return tuple(dict.fromkeys(items)) if are_names else items
+
+
+Labelled = Annotated[Any, BeforeValidator(_as_list_or_dict)]
+"""Data sets or methods: a list of names, or a dict from a label to a name or the thing itself."""
 SeveralRepeats = Annotated[int, Field(ge=1), AfterValidator(lambda n: max(n, 2))]
 """An interval needs two, so a run with ``-p repeats 1`` gets two."""
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -54,7 +69,7 @@ class Parameters(BaseModel):
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
-        given = {name: v for name, v in values.items() if v is not None and v != "None"}
+        given = {name: v for name, v in values.items() if not _is_unset(v)}
         try:
             parameters = cls(**given)
             return cls(**cls.QUICK | given) if parameters.quick else parameters
@@ -63,7 +78,32 @@ class Parameters(BaseModel):
 
     def departures(self) -> dict[str, Any]:
         """The values that are not the default ones. Another seed is the same experiment."""
-        return self.model_dump(exclude_defaults=True, exclude={"seed"})
+        values = {name: _in_words(value) for name, value in self if name != "seed"}
+        return {name: v for name, v in values.items() if v != type(self).model_fields[name].default}
+
+    def own_labels(self) -> set[str]:
+        """The labels that stand for something else than evifuse's thing of that name."""
+        given = (getattr(self, name, None) for name in ("datasets", "methods", "classifiers"))
+        pairs = (pair for one in given if isinstance(one, dict) for pair in one.items())
+        own = {str(label) for label, thing in pairs if _in_words(thing) != label}
+        listed = _in_words(getattr(self, "datasets", None))
+        files = map(Path, map(str, listed)) if isinstance(listed, tuple) else ()
+        return own | {file.stem for file in files if file.suffix}
+
+
+def _is_unset(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and value == "None")
+
+
+def _in_words(value: Any) -> Any:
+    """A parameter's value, with its kind in place of a frame or a function."""
+    if isinstance(value, dict):
+        return {label: _in_words(thing) for label, thing in value.items()}
+    if isinstance(value, list | tuple):
+        return tuple(map(_in_words, value))
+    if value is None or isinstance(value, str | int | float):
+        return value
+    return str(value) if isinstance(value, PathLike) else f"<{type(value).__name__}>"
 
 
 def assigned(cell: str) -> list[str]:
@@ -90,10 +130,3 @@ def notebook_values(namespace: Mapping[str, Any], known: list[str]) -> dict[str,
             if name not in declared and not name.startswith("PAPERMILL_"):
                 raise unknown("parameter", name, declared)
     return {name: namespace[name] for name in known if name in namespace}
-
-
-class Placement(Parameters):
-    """Where the tasks run, which changes no result."""
-
-    jobs: PositiveInt | None = None
-    scheduler: str | None = None

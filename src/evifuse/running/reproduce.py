@@ -20,11 +20,11 @@ import evifuse
 from evifuse.errors import InputError, listing
 from evifuse.running.kernels import Outcome, execute
 from evifuse.running.notebook_files import cells_hash
-from evifuse.running.parameters import Placement
 from evifuse.running.plan import plan, select
 from evifuse.running.status import Observer
 from evifuse.running.study import Study
 from evifuse.tasks.sources import library_versions
+from evifuse.tasks.workers import worker_count
 from evifuse.workspace import (
     COMPENDIUM,
     IS_CHECKOUT,
@@ -61,7 +61,7 @@ def reproduce(
     started, parameters = time.monotonic(), dict(parameters or {})
     chosen = select(studies, names)
     jobs = plan(chosen, parameters)
-    workers = Placement.of({"jobs": parameters.get("jobs", workers)}).jobs
+    workers = worker_count(parameters.get("jobs", workers))
     is_default = not (names or parameters)
     replaces = is_default and out is None and IS_CHECKOUT and workspace() == COMPENDIUM
     if replaces:

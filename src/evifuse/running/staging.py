@@ -28,10 +28,10 @@ def staged(out: Path) -> Iterator[Path]:
             try:
                 yield Path(folder)
             except InputError as error:
-                message = str(error)
                 for failed in Path(folder).rglob("*.failed.ipynb"):
-                    message = message.replace(str(failed), str(failed.replace(out / failed.name)))
-                raise InputError(message) from None
+                    kept = failed.replace(out / failed.name)
+                    raise InputError(str(error).replace(str(failed), str(kept))) from None
+                raise
             move_files(Path(folder), out)
     finally:
         if not any(out.iterdir()):

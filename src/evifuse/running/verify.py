@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +37,17 @@ def verify(folder: Path, studies: Sequence[Study], *, exact: bool = False) -> di
     }
 
 
+def uncompared_cells(files: Iterable[str], studies: Sequence[Study]) -> tuple[int, int]:
+    """How many cells of these committed tables are not compared, and how many they have."""
+    allowed, skipped, total = tolerances_by_file(studies), 0, 0
+    for file in files:
+        if (path := COMPENDIUM / "results" / file).is_file():
+            table = pd.read_csv(path)
+            skipped += sum(np.isinf(_limits(table, c, allowed.get(file, ()))).sum() for c in table)
+            total += table.size
+    return skipped, total
+
+
 def tolerances_by_file(studies: Sequence[Study]) -> dict[str, tuple[Tolerance, ...]]:
     return {
         study.table_file(table): tolerances
@@ -68,9 +79,7 @@ def difference(new: pd.DataFrame, old: pd.DataFrame, tolerances: Sequence[Tolera
         return f"the shape {new.shape} against {old.shape}; were the parameters the defaults?"
     for column in old:
         own = [tolerance for tolerance in tolerances if column in tolerance.columns]
-        limits = pd.Series(0.0, old.index)
-        for tolerance in own:
-            limits[covered_rows(old, tolerance)] = tolerance.cell
+        limits = _limits(old, column, own)
         if not (same := _within(new[column], old[column], limits)).all():
             row = same.idxmin()
             found = f"{new[column][row]} against the committed {old[column][row]}"
@@ -83,6 +92,14 @@ def difference(new: pd.DataFrame, old: pd.DataFrame, tolerances: Sequence[Tolera
                 moved = f"the mean moved by {shift:+.3g}, and may by {tolerance.mean:g}"
                 return f"column {column}{rows}: {moved}"
     return None
+
+
+def _limits(table: pd.DataFrame, column: str, tolerances: Sequence[Tolerance]) -> pd.Series:
+    limits = pd.Series(0.0, table.index)
+    for tolerance in tolerances:
+        if column in tolerance.columns:
+            limits[covered_rows(table, tolerance)] = tolerance.cell
+    return limits
 
 
 def _tables(results: Path) -> set[str]:

@@ -32,6 +32,15 @@ class Comparison:
     wilcoxon: pd.DataFrame
     holm: pd.DataFrame
 
+    def to_frame(self) -> pd.DataFrame:
+        """A row for Friedman's test, and one for each pair."""
+        names = {m: f"{m:g}" if isinstance(m, float) else str(m) for m in self.holm.columns}
+        rows = [("Friedman", "all", "", *self.friedman, self.friedman.pvalue)] + [
+            ("Wilcoxon", names[a], names[b], np.nan, self.wilcoxon[a][b], self.holm[a][b])
+            for a, b in combinations(names, 2)
+        ]
+        return pd.DataFrame(rows, columns=["test", "first", "second", "statistic", "p", "holm"])
+
     def significant(self, level: float = 0.05, *, corrected: bool = False) -> list[tuple[Any, Any]]:
         """The pairs of methods that differ."""
         p = self.holm if corrected else self.wilcoxon

@@ -5,7 +5,9 @@ from evifuse.tabular._any_classifier import (
     as_probabilities,
     held_out_scores,
     stratified_folds,
+    unset_seeds,
 )
+from evifuse.tabular._classifier import TableClassifier
 from evifuse.tabular._encoder import NumericEncoder
 from evifuse.tabular._frames import as_frame, plain_column, seconds
 from evifuse.tabular._matching import as_number, fold, matcher, normalised, unify
@@ -19,6 +21,7 @@ __all__ = [
     "MixedInputMixin",
     "NumericEncoder",
     "Table",
+    "TableClassifier",
     "as_frame",
     "as_number",
     "as_probabilities",
@@ -31,4 +34,5 @@ __all__ = [
     "seconds",
     "stratified_folds",
     "unify",
+    "unset_seeds",
 ]

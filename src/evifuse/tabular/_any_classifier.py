@@ -12,6 +12,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.utils.validation import has_fit_parameter
 
 from evifuse.arrays import Floats, Indices, Labels
+from evifuse.errors import InputError, listing
 from evifuse.tabular._model_input import ModelInput, steps_of
 from evifuse.tabular._table import Table
 from evifuse.tabular._validation import MixedInputMixin
@@ -41,16 +42,19 @@ class AnyClassifier:
         self.seen = np.unique(labels)
         if len(self.seen) == 1 and not isinstance(estimator, MixedInputMixin):
             estimator = DummyClassifier()  # most classifiers refuse a single class
-        model, self.names = clone(estimator), self.classes[self.seen]
+        model, self.names = clone(estimator, safe=False), self.classes[self.seen]
         if type(steps_of(model)[-1]).__module__.startswith("xgboost"):  # it takes only 0, 1, …
             self.names = np.arange(len(self.seen))
-        model.set_params(**_settings(model, self.names, seed))
+        if settings := _settings(model, self.names, seed):
+            model.set_params(**settings)
         self.input = ModelInput(model, table)
         further = {}
         if unlabelled and has_fit_parameter(model, "X_unlabelled"):
             further["X_unlabelled"] = self.input(unlabelled)
         names = self.names[np.searchsorted(self.seen, labels)]
-        self.model = model.fit(self.input(table), names, **further)
+        model.fit(self.input(table), names, **further)
+        self.model = model
+        self.columns = self._positions(getattr(model, "classes_", self.names))  # of its scores
 
     def predict(self, table: Table) -> Indices:
         return self._positions(self.model.predict(self.input(table)))
@@ -60,29 +64,54 @@ class AnyClassifier:
         scores = np.full((len(table), len(self.classes)), np.nan)
         for method in ("class_scores", "predict_proba"):
             if hasattr(self.model, method):
-                own = self._positions(getattr(self.model, "classes_", self.names))
-                scores[:, own] = getattr(self.model, method)(self.input(table))
+                scores[:, self.columns] = getattr(self.model, method)(self.input(table))
                 return scores
         scores[:, self.seen] = self.predict(table)[:, None] == self.seen
         return scores
 
     def _positions(self, names: Any) -> Indices:
-        return self.seen[pd.Index(self.names).get_indexer(np.ravel(names))]
+        names = np.ravel(names)
+        found = pd.Index(self.names).get_indexer(names)
+        if (found < 0).any():
+            raise InputError(
+                f"the classifier names {listing(names[found < 0], 1)}, which is no class"
+            )
+        return self.seen[found]
+
+
+def parameters_of(model: Any) -> dict[str, Any]:
+    """scikit-learn's nested parameters; none for an object that does not follow its conventions."""
+    return model.get_params() if hasattr(model, "get_params") else {}
+
+
+def unset_seeds(model: Any, seed: int) -> dict[str, int]:
+    """For ``set_params``: the random states that were left at None."""
+    parameters = parameters_of(model).items()
+    return {
+        key: seed for key, value in parameters if key.endswith("random_state") and value is None
+    }
 
 
 def _settings(model: Any, names: NDArray[Any], seed: int) -> dict[str, Any]:
     """The seed; and class weights without the absent classes, which scikit-learn would refuse."""
-    settings: dict[str, Any] = {}
-    for key, value in model.get_params().items():
-        if key.endswith("random_state") and value is None:
-            settings[key] = seed
-        elif key.endswith("class_weight") and isinstance(value, dict):
-            settings[key] = {name: value.get(name, 1.0) for name in names.tolist()}
-    return settings
+    weights = {
+        key: {name: value.get(name, 1.0) for name in names.tolist()}
+        for key, value in parameters_of(model).items()
+        if key.endswith("class_weight") and isinstance(value, dict)
+    }
+    return unset_seeds(model, seed) | weights
 
 
-def stratified_folds(labels: Labels, n_folds: int, rng: np.random.Generator) -> Indices:
-    """Each row's fold, dealt class by class; unlike scikit-learn's, it accepts tiny classes."""
+def stratified_folds(
+    labels: Labels, n_folds: int, rng: np.random.Generator, groups: Indices | None = None
+) -> Indices:
+    """Each row's fold, dealt class by class; unlike scikit-learn's, it accepts tiny classes.
+
+    The rows of one of the ``groups`` are dealt together, by the class of the first.
+    """
+    if groups is not None:
+        _, firsts, group = np.unique(groups, return_index=True, return_inverse=True)
+        return stratified_folds(labels[firsts], n_folds, rng)[group]
     folds = np.empty(len(labels), dtype=np.intp)
     folds[np.lexsort((rng.random(len(labels)), labels))] = np.arange(len(labels)) % n_folds
     return folds
@@ -93,8 +122,8 @@ def held_out_scores(
 ) -> Floats:
     """Each row's scores from a clone that did not see it. Equal seeds give equal folds."""
     scores = np.full((len(table), len(classes)), np.nan)
-    folds = stratified_folds(labels, 5, np.random.default_rng(seed))
-    for fold in np.unique(folds) if len(table) > 1 else ():
+    folds = stratified_folds(labels, 5, np.random.default_rng(seed), table.groups)
+    for fold in np.unique(folds) if folds.any() else ():
         held = folds == fold
         model = AnyClassifier(estimator, table.take(~held), labels[~held], classes, seed)
         scores[held] = model.scores(table.take(held))

@@ -19,11 +19,13 @@ class ModelInput:
     """The table itself, a typed frame, category codes, or numbers; named, if the table is."""
 
     def __init__(self, model: Any, table: Table) -> None:
-        steps, entrances = steps_of(model), _entrances(model)
+        steps = steps_of(model)
         self.names: list[Any] = table.names
         if isinstance(steps[0], MixedInputMixin):
             self.form = "table"
-        elif all(map(_takes_codes, entrances)):
+        elif not hasattr(model, "__sklearn_tags__"):  # it does not say what it takes
+            self.form = "frame"
+        elif all(map(_takes_codes, entrances := _entrances(model))):
             self.form, self.highest = "codes", np.fmax.reduce(table.values, initial=0)
             self.usual = pd.DataFrame(table.values).mode().iloc[0].fillna(0).to_numpy()
         elif all(map(_takes_frames, entrances)):

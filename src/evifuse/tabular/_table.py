@@ -39,12 +39,14 @@ class Attribute:
 class Table:
     """Values (n, p) with categories as codes and NaN for missing.
 
-    A table without rows serves as the schema that later queries are conformed to.
+    A table without rows serves as the schema that later queries are conformed to. Rows with the
+    same number in ``groups`` are of one person, and stay in one fold.
     """
 
     attributes: tuple[Attribute, ...]
     values: Floats
     named: bool = True
+    groups: Indices | None = None
 
     @classmethod
     def of(cls, X: Any) -> Table:
@@ -90,11 +92,12 @@ class Table:
 
     @property
     def schema(self) -> Table:
-        return replace(self, values=np.empty((0, len(self.attributes))))
+        return replace(self, values=np.empty((0, len(self.attributes))), groups=None)
 
     def take(self, rows: Any) -> Table:
         """The given rows."""
-        return replace(self, values=self.values[rows])
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, values=self.values[rows], groups=groups)
 
     def select(self, columns: Sequence[int] | Indices) -> Table:
         """The columns at the given positions."""

@@ -28,8 +28,11 @@ class MixedInputMixin:
         tags.input_tags.string = True
         return tags
 
+    def _table(self, X: Any) -> Table:
+        return Table.of(X)
+
     def _fit_table(self, X: Any) -> Table:
-        table = Table.of(X)
+        table = self._table(X)
         self.schema_ = table.schema
         self.n_features_in_ = len(table.attributes)
         vars(self).pop("feature_names_in_", None)
@@ -40,7 +43,7 @@ class MixedInputMixin:
     def _check_query(self, X: Any, *, partial: bool = False) -> Table:
         """Convert a query; with ``partial`` it may lack some of the fitted columns."""
         check_is_fitted(self)
-        table, schema = Table.of(X), self.schema_
+        table, schema = self._table(X), self.schema_
         if table.attributes == schema.attributes:
             return table
         if not (table.named and schema.named) and len(table.attributes) != self.n_features_in_:

@@ -6,8 +6,10 @@ import dataclasses
 import hashlib
 import inspect
 import pickle
+import sys
 import zlib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -25,6 +27,10 @@ ABSENT = object()
 _AS_IMPORTED = {file: file.stat().st_mtime_ns for file in Path(__file__).parents[1].rglob("*.py")}
 
 
+class UnknownContentError(TypeError):
+    """A value holds something that no hash covers, such as a function from a notebook's cell."""
+
+
 class TaskCache:
     """One file a task, written atomically, so that concurrent runs can share the folder."""
 
@@ -34,20 +40,28 @@ class TaskCache:
         self._refuse_edited_code()
         self.code = code_identity(function)
 
-    def keys(self, tasks: list[dict[str, Any]]) -> list[str]:
+    def keys(self, tasks: list[dict[str, Any]]) -> list[str | int]:
+        """A task whose code or arguments are not known by content gets its number instead."""
         seen: dict[int, tuple[object, str]] = {}
-        return [fingerprint((self.code, task), seen) for task in tasks]
+        keys: list[str | int] = list(range(len(tasks)))
+        for number, task in enumerate(tasks if self.sources else ()):
+            with suppress(UnknownContentError):
+                keys[number] = fingerprint((self.code, task), seen)
+        return keys
 
-    def get(self, key: str) -> Any:
+    def get(self, key: str | int) -> Any:
         """The result, or ``ABSENT``; zlib's checksum exposes a damaged entry."""
+        if isinstance(key, int):
+            return ABSENT
         try:
             return pickle.loads(zlib.decompress((self.folder / key).read_bytes()))
         except (OSError, zlib.error):
             return ABSENT
 
-    def put(self, key: str, result: Any) -> None:
+    def put(self, key: str | int, result: Any) -> None:
         self._refuse_edited_code()
-        write_atomically(self.folder / key, zlib.compress(pickle.dumps(result), 1))
+        if isinstance(key, str):
+            write_atomically(self.folder / key, zlib.compress(pickle.dumps(result), 1))
 
     def _refuse_edited_code(self) -> None:
         """After an edit, the code in memory and the code behind the keys may differ."""
@@ -72,26 +86,40 @@ def fingerprint(value: Any, seen: dict[int, tuple[object, str]]) -> str:
 
 def _parts(value: Any) -> list[Any]:
     if isinstance(value, pd.DataFrame):
-        return list(value.items())
+        return [value.index, *value.items()]
+    if isinstance(value, pd.Index):
+        return [pd.util.hash_pandas_object(value).to_numpy()]
     if isinstance(value, pd.Series):
         kind = value.dtype
-        levels = (list(kind.categories), kind.ordered) if kind == "category" else str(kind)
-        return [str(value.name), levels, pd.util.hash_pandas_object(value, index=False).to_numpy()]
+        levels = (repr(list(kind.categories)), kind.ordered) if kind == "category" else str(kind)
+        hashes = pd.util.hash_pandas_object(value, index=False).to_numpy()
+        return [repr(value.name), levels, pd.api.types.infer_dtype(value), hashes]
     if isinstance(value, Mapping):
         return list(value.items())
     if isinstance(value, list | tuple | np.ndarray | BaseModel):
         return list(value)
-    if dataclasses.is_dataclass(value):
+    module = type(value).__module__
+    if module.startswith("evifuse.") and dataclasses.is_dataclass(value):
         return [getattr(value, field.name) for field in dataclasses.fields(value) if field.compare]
-    raise TypeError(f"a task's argument cannot be a {type(value).__name__}")
+    if module.startswith(("sklearn.", "evifuse.")) and hasattr(value, "get_params"):
+        estimator_class: Any = type(value)
+        return [module, code_identity(estimator_class), vars(value)]
+    raise UnknownContentError(type(value).__name__)
 
 
 @cache
 def code_identity(function: Callable[..., Any]) -> tuple[object, ...]:
     """All that a task's result depends on, beside its arguments."""
-    return function.__qualname__, source_hash(sources_of(function)), library_versions()
+    name = getattr(function, "__qualname__", "")
+    return name, source_hash(sources_of(function)), library_versions()
 
 
 @cache
 def sources_of(function: Callable[..., Any]) -> list[Path]:
-    return module_files(function.__module__, Path(inspect.getfile(function)))
+    """No files for a lambda, a closure or a cell's function, and for scikit-learn's code."""
+    module = sys.modules.get(getattr(function, "__module__", ""))
+    if module is None or module.__name__.startswith("sklearn.") or not hasattr(module, "__file__"):
+        return []
+    if getattr(module, getattr(function, "__qualname__", ""), None) is not function:
+        return []
+    return module_files(module.__name__, Path(inspect.getfile(function)))

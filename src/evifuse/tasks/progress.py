@@ -10,6 +10,8 @@ from typing import Any, Self
 from evifuse.tasks.pool import has_driver, tell_driver
 
 _REPORT_SECONDS = 0.5
+_QUIET_SECONDS = 2  # a batch that ends sooner shows nothing
+_LOG_SECONDS = 20  # between lines, where they cannot replace each other
 
 
 @dataclass(frozen=True)
@@ -28,45 +30,51 @@ class BatchState:
 
 
 class Progress:
-    """Tells the driver, or else a live notebook, how far a batch is."""
+    """Tells the driver, or else a live notebook or standard error, how far a batch is."""
 
     def __init__(self, state: BatchState) -> None:
         self.state = state
-        self.started = self.reported = time.monotonic()
+        self.started = time.monotonic()
+        self.due = self.started + (0 if has_driver() else _QUIET_SECONDS)
+        self.is_shown = False
         self.display: Any = None
 
     def __enter__(self) -> Self:
-        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-        if shell is not None and not has_driver() and self.state.n_done < self.state.n_tasks:
-            from IPython.display import display
-
-            self.display = display({"text/plain": ""}, raw=True, display_id=True)
-        self._report()
+        self.advance(0, n_tasks=0)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self.display:
-            from IPython.display import clear_output
+        if self.is_shown:
+            self._show("")
 
-            clear_output()
-
-    def advance(self, cost: float) -> None:
-        state = self.state
-        self.state = replace(state, n_done=state.n_done + 1, computed=state.computed + cost)
-        is_last = self.state.n_done == state.n_tasks
-        if is_last or time.monotonic() - self.reported > _REPORT_SECONDS:
-            self._report()
-
-    def _report(self) -> None:
-        self.reported, state = time.monotonic(), self.state
-        if has_driver():
+    def advance(self, cost: float, n_tasks: int = 1) -> None:
+        old, now = self.state, time.monotonic()
+        self.state = state = replace(old, n_done=old.n_done + n_tasks, computed=old.computed + cost)
+        is_last = state.n_done == state.n_tasks
+        if has_driver() and (is_last or now >= self.due):
+            self.due = now + _REPORT_SECONDS
             tell_driver(state)
-        elif self.display:
-            text = str(state)
-            if state.computed:
-                waiting = state.cost - state.cached - state.computed
-                text += f", {time_left((self.reported - self.started) * waiting / state.computed)}"
-            self.display.update({"text/plain": text}, raw=True)
+        elif now >= self.due and state.computed and not is_last:
+            self.due, self.is_shown = now + _REPORT_SECONDS, True
+            waiting = state.cost - state.cached - state.computed
+            self._show(f"{state}, {time_left((now - self.started) * waiting / state.computed)}")
+
+    def _show(self, text: str) -> None:
+        """In place of the last text, which an empty one removes."""
+        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+        if hasattr(shell, "kernel"):
+            from IPython.display import display
+
+            content = {"text/plain": text} if text else {}
+            if self.display is None:
+                self.display = display(content, raw=True, display_id=True)
+            else:
+                self.display.update(content, raw=True)
+        elif sys.stderr.isatty():
+            print(f"\r{text}\x1b[K", end="", file=sys.stderr, flush=True)
+        elif text:
+            print(text, file=sys.stderr, flush=True)
+            self.due += _LOG_SECONDS
 
 
 def time_left(seconds: float) -> str:

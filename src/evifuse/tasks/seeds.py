@@ -14,4 +14,5 @@ def seed_for(*names: object) -> int:
 
 
 def rng_for(*names: object) -> np.random.Generator:
+    """A generator with that seed."""
     return np.random.default_rng(seed_for(*names))

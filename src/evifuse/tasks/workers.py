@@ -36,6 +36,15 @@ _CALLS_A_WORKER = 2  # one running and one ready; more would only hold their dat
 _ALLOWED_GROWTH_BYTES = 800_000_000
 
 
+def worker_count(jobs: object) -> int | None:
+    """From a parameter or a variable, which may be text."""
+    if jobs in (None, "", "None"):
+        return None
+    if not (str(jobs).isdecimal() and int(str(jobs)) > 0):
+        raise InputError(f"parameter jobs: it counts the workers, and cannot be {jobs!r}")
+    return int(str(jobs))
+
+
 class Workers:
     """``size`` processes (None: one a core), started on first use. Threads may share them."""
 

@@ -79,7 +79,9 @@ def score_generated(
     sets["network"] = top_set(
         network.cross_val_scores(profiles, draw.test_labels, draw.n_classes, folds)[0]
     )
-    sets["default"] = draw.sets(draw.fit(DispersedClassifier(), 0), draw.test)
+    model = DispersedClassifier(random_state=0).fit(draw.train, draw.train_labels, draw.columns)
+    sets["default"] = np.zeros_like(sets["sum"])  # training may lack a class
+    sets["default"][:, model.classes_] = model.predict_set(draw.test)
     return {method: set_measures(own, draw.test_labels)["e_one"] for method, own in sets.items()}
 
 

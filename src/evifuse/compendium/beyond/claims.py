@@ -8,11 +8,11 @@ import pandas as pd
 
 from evifuse.compendium.beyond.dispersed import SCALED, TIES_BROKEN
 from evifuse.compendium.dispersed_2021.protocol import TEST_SHARE
-from evifuse.compendium.own_data.answers import POOLED
 from evifuse.compendium.own_data.findings import Findings
+from evifuse.compendium.wording import words
+from evifuse.evaluation.table_rivals import POOLED
 from evifuse.report.claims import Effect, Finding
 from evifuse.report.tables import wide
-from evifuse.report.wording import words
 
 
 def dispersed(errors: pd.DataFrame) -> list[Finding]:
@@ -38,8 +38,8 @@ def dispersed(errors: pd.DataFrame) -> list[Finding]:
 
 
 def credal(gains: pd.DataFrame, own: pd.Series) -> list[Finding]:
-    """From the accuracy of the paper's classifiers, and ``own`` of ours, on each data set."""
-    errors = 100 - wide(gains, ["dataset"], "classifier", "alone").assign(ours=own)
+    """From the accuracy of the paper's classifiers, and our ``own`` error, on each data set."""
+    errors = (100 - wide(gains, ["dataset"], "classifier", "alone")).assign(ours=100 * own)
     text = "CredalFusion() against the best of the 2017 paper's untuned classifiers"
     return [_lead(text, errors, "ours", errors.columns.drop("ours"), "data sets")]
 
@@ -94,7 +94,7 @@ def network(
 
 
 def hospitals(findings: Findings) -> list[Finding]:
-    errors, share = 100 * findings.by_split("error"), findings.test_share
+    errors, share = 100 * findings.by_split("error"), findings.grid.test_share
     alone = errors.filter(like=" alone").columns
     return [
         _lead(

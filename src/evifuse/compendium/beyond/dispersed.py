@@ -11,7 +11,7 @@ from pydantic import PositiveInt
 
 from evifuse.arrays import Floats, Indices
 from evifuse.compendium.dispersed_2021.draws import CLAIMED_WIDTH
-from evifuse.compendium.dispersed_2021.network import NetworkGrid, network_draws
+from evifuse.compendium.dispersed_2021.network import Design, NetworkGrid
 from evifuse.compendium.dispersed_2021.protocol import Case
 from evifuse.dispersed import DispersedClassifier
 from evifuse.fusion import fuse, top_set
@@ -40,14 +40,17 @@ def errors(grid: ImprovementGrid, runner: Runner) -> pd.DataFrame:
         score_draw, tasks, "draws", lambda task: len(task["folds"]) * task["case"].n_tables
     )
     ours = pd.DataFrame([row for rows in results for row in rows])
-    network = partial(network_draws, grid, runner, grid.repeats, [CLAIMED_WIDTH])
-    scaled = network(scale_inputs=True, n_updates=_SCALED_UPDATES).assign(method=SCALED)
-    return pd.concat([ours, network(), scaled], ignore_index=True)[ours.columns]
+    network = partial(Design.in_draws, grid, grid.repeats, [CLAIMED_WIDTH])
+    raw = network().errors(runner).assign(method="network")
+    scaled = (
+        network(scale_inputs=True, n_updates=_SCALED_UPDATES).errors(runner).assign(method=SCALED)
+    )
+    return pd.concat([ours, raw, scaled], ignore_index=True)[ours.columns]
 
 
 def score_draw(case: Case, folds: Indices) -> list[dict[str, Any]]:
     draw = case.draw()
-    model = draw.fit(DispersedClassifier(), 0)
+    model = DispersedClassifier(random_state=0).fit(draw.train, draw.train_labels, draw.columns)
     found = {
         "sum": fuse(case.profiles(draw, draw.test)[0], "sum")[:, model.classes_],
         "our models, summed": fuse(model.decision_profiles(draw.test), "sum"),

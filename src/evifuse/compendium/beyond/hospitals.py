@@ -17,7 +17,7 @@ def table_profiles(sources: Sources) -> pd.DataFrame:
     """Each table's size, gaps and class shares."""
     return pd.DataFrame(
         {"table": name, "rows": len(table)}
-        | {"share missing": table.drop(columns=sources.target).isna().mean(axis=None)}
-        | table[sources.target].value_counts(normalize=True).sort_index().to_dict()
-        for name, table in sources.tables.items()
+        | {"share missing": table[sources.data.X.columns].isna().mean(axis=None)}
+        | table[sources.data.y.name].value_counts(normalize=True).sort_index().to_dict()
+        for name, table in sources.data.local_tables().items()
     )

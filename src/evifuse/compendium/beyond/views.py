@@ -7,11 +7,12 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 from matplotlib.figure import Figure
 
-from evifuse.compendium.beyond.benchmark.views import CONDITIONS
 from evifuse.compendium.dispersed_2021.protocol import TEST_SHARE
+from evifuse.compendium.wording import words
+from evifuse.evaluation import Result
 from evifuse.report.figures import forest, intervals, legend_below, panels
 from evifuse.report.output import Shown, say
-from evifuse.report.style import colour
+from evifuse.report.style import styled
 from evifuse.report.tables import wide
 from evifuse.stats import mean_interval, share_interval
 
@@ -40,7 +41,7 @@ def against_default(errors: pd.DataFrame, methods: Sequence[str]) -> Figure:
         tables[str(name)] = intervals(
             draws.drop(columns="default").sub(draws["default"], axis=0), TEST_SHARE
         )
-    return forest(tables, "error less our default's (points)")
+    return forest(tables, "error less our default's (points)", words)
 
 
 def widths_figure(widths: pd.DataFrame) -> Figure:
@@ -53,6 +54,7 @@ def widths_figure(widths: pd.DataFrame) -> Figure:
     return forest(tables, "error less the narrowest's (points)")
 
 
+@styled
 def set_size_figure(
     ambiguous: pd.DataFrame, rules: pd.DataFrame, n_test: Mapping[str, int]
 ) -> Figure:
@@ -62,38 +64,31 @@ def set_size_figure(
     figure, axes_list = panels(list(n_test), share=False)
     for axes, (name, n) in zip(axes_list, n_test.items(), strict=True):
         size, error = curves.loc[name].T.to_numpy()
-        axes.plot(size, error, "o-", color=colour("network"), label="network", gid="entry")
+        axes.plot(size, error, "o-", color=words.colour("network"), label="network", gid="entry")
         axes.fill_between(
-            size, *share_interval(error, n), color=colour("network"), alpha=0.15, lw=0
+            size, *share_interval(error, n), color=words.colour("network"), alpha=0.15, lw=0
         )
         for marker, (method, point) in zip("s^vDP", points.loc[name].iterrows(), strict=False):
-            axes.plot(*point, marker, color=colour(method), label=method, gid="entry")
+            axes.plot(*point, marker, color=words.colour(method), label=method, gid="entry")
         axes.set_xlabel("mean set size")
     axes_list[0].set_ylabel("error, ties forgiven")
-    legend_below(figure, 3)
+    legend_below(figure, words, 3)
     return figure
 
 
-def classifier_gains(accuracies: pd.DataFrame) -> pd.DataFrame:
-    """The accuracy of each of the paper's classifiers, alone and fused, on each data set."""
-    given = accuracies[accuracies["classifier"] != "default"]
-    table = wide(given, ["dataset", "classifier"], "method", "accuracy")
-    return table.assign(gain=table["fused"] - table["alone"]).reset_index()
-
-
-def ablation(accuracies: pd.DataFrame) -> pd.DataFrame:
+def ablation(result: Result) -> pd.DataFrame:
     """The default's mean accuracy, whole and without each part."""
-    own = accuracies[accuracies["classifier"] == "default"].replace({"corruption": CONDITIONS})
-    return own.groupby(["method", "corruption"], sort=False, as_index=False)["accuracy"].mean()
+    return result.summary().eval("accuracy = 100 - 100 * error")[
+        ["method", "corruption", "accuracy"]
+    ]
 
 
-def ablation_figure(accuracies: pd.DataFrame) -> Figure:
-    """What is lost without each part, paired by data set."""
-    own = accuracies[accuracies["classifier"] == "default"].replace({"corruption": CONDITIONS})
-    tables = {}
-    for condition, rows in own.groupby("corruption", sort=False):
-        rates = wide(rows, ["dataset"], "method", "accuracy")
-        tables[str(condition)] = intervals(rates.drop(columns="fused").rsub(rates["fused"], axis=0))
+def ablation_figure(result: Result) -> Figure:
+    """What is lost without each part, paired by case."""
+    errors = {setting: 100 * result.cases(setting) for setting in result.settings}
+    tables = {
+        k: intervals(e.drop(columns="fused").sub(e["fused"], axis=0)) for k, e in errors.items()
+    }
     return forest(tables, "accuracy lost (points)", across=3)
 
 
@@ -107,10 +102,3 @@ def parts_in_words(parts: pd.DataFrame) -> Shown:
             for condition, row in rates.iterrows()
         )
     )
-
-
-def own_accuracy(accuracies: pd.DataFrame) -> pd.Series:
-    """Of ``CredalFusion()`` on each data set, under the first corruption."""
-    first = accuracies[accuracies["corruption"] == accuracies["corruption"].iloc[0]]
-    own = first.query("classifier == 'default' and method == 'fused'")
-    return own.groupby("dataset")["accuracy"].mean()

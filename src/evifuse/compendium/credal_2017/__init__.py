@@ -37,7 +37,7 @@ def _like_table_4(number: int, seconds: float) -> Study:
         tolerances=_tolerances(number),
         source=NOTEBOOKS / "credal" / "table_4.ipynb",
         title=f"2017, Table {number}: noise on {NOISE_DATA[number]}",
-        values={"table": number, "datasets": NOISE_DATA[number]},
+        values={"table": number, "datasets": NOISE_DATA[number], "dataset": NOISE_DATA[number]},
     )
 
 

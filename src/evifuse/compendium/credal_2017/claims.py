@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 
 from evifuse.compendium.credal_2017.views import by_case, gains
+from evifuse.compendium.wording import words
 from evifuse.report.claims import MARGIN, Claim, Effect
 from evifuse.report.tables import wide
-from evifuse.report.wording import words
 
 _NOT_IN_COPY = "not in our copy"
 _CLOSE = 5  # points; about what one split of a small data set differs from the next

@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -17,24 +17,20 @@ from sklearn.tree import DecisionTreeClassifier
 
 from evifuse.arrays import Indices, Labels
 from evifuse.compendium.credal_2017.classifiers import VotingNeighbours, plain_network
-from evifuse.datasets import Dataset, draw_split, load_dataset
-from evifuse.datasets.corruption import randomise_cells, redraw_labels, remove_cells
+from evifuse.compendium.grids import DataGrid
+from evifuse.datasets import Dataset
+from evifuse.datasets.corruption import Corruption, corrupted
+from evifuse.errors import InputError
+from evifuse.evaluation.methods import Method, resolve_methods
 from evifuse.evidential import EvidentialKNN, EvidentialNetwork
-from evifuse.running.parameters import Parameters, Several, Share
+from evifuse.running.parameters import Labelled, Several, Share
 from evifuse.tabular import AnyClassifier, NumericEncoder, Table
 from evifuse.tasks.seeds import rng_for, seed_for
 
-Corruption = Literal["none", "missing", "attribute_noise", "label_noise"]
-Classifier = Literal[
-    "knn", "bayes", "tree", "network", "evidential_knn", "svm", "evidential_network"
-]
-
 TABLE_2_DATA = ("iris", "abalone", "breast_cancer", "car", "wine", "sensor_24", "cmc")
 PAPER_DATA = (*TABLE_2_DATA, "sensor_2", "sensor_4", "yeast")
-MAX_ROWS = 6000
-"""A larger data set is sampled down to this, which bounds a notebook's run time."""
 
-CLASSIFIERS: dict[Classifier, Callable[[Trial], Any]] = {
+CLASSIFIERS: dict[str, Callable[[Trial | Trials], Any]] = {
     "knn": lambda trial: VotingNeighbours(trial.k),
     "bayes": lambda trial: GaussianNB(),
     "tree": lambda trial: DecisionTreeClassifier(),
@@ -47,13 +43,15 @@ CLASSIFIERS: dict[Classifier, Callable[[Trial], Any]] = {
 }
 
 
-class Trials(Parameters):
+class Trials(DataGrid):
     """Data sets × corruptions × levels × random splits."""
 
     QUICK: ClassVar[dict[str, Any]] = {"repeats": 1}
 
-    datasets: Several[str] = TABLE_2_DATA
-    classifiers: Several[Classifier] = tuple(CLASSIFIERS)
+    MAX_ROWS: ClassVar[int] = 6000
+
+    datasets: Labelled = TABLE_2_DATA
+    classifiers: Labelled = tuple(CLASSIFIERS)
     corruptions: Several[Corruption] = ("none",)
     levels: Several[Share] = (0.0,)
     repeats: PositiveInt = 10
@@ -71,14 +69,18 @@ class Trials(Parameters):
         )
         return list(dict.fromkeys(pairs))
 
+    def resolved(self) -> dict[str, Method]:
+        """The paper's classifiers go by their names until a trial sets their sizes."""
+        known = dict(zip(CLASSIFIERS, CLASSIFIERS, strict=True))
+        return resolve_methods(self.classifiers, known, list(known), are_classifiers=True)
+
     def trials(self) -> list[Trial]:
         shared = self.model_dump(
             include={"seed", "train_share", "scale", "k", "evidential_k", "n_prototypes"}
         )
-        loaded = [load_dataset(name) for name in self.datasets]
         return [
             Trial(data, corruption, level, split, **shared)
-            for data in (d.at_most(MAX_ROWS, rng_for("sample", self.seed, d.name)) for d in loaded)
+            for data in self.load()
             for corruption, level in self.conditions()
             for split in range(self.repeats)
         ]
@@ -119,46 +121,44 @@ class Trial:
 
     def rows(self) -> tuple[Indices, Indices]:
         """Training and test rows. A split is the same under every corruption."""
-        n_train = max(round(self.train_share * len(self.data.y)), len(self.data.classes))
         rng = rng_for("credal split", self.seed, self.data.name, self.split)
-        return draw_split(self.data.labels, n_train, rng)
-
-    def problem(self, train: Indices, test: Indices, *, with_ids: bool = False) -> Problem:
-        """The corrupted, typed tables."""
-        rng = np.random.default_rng(self.seed_for("corruption"))
-        X, labels, n_classes = self.data.X, self.data.labels[train], len(self.data.classes)
-        if with_ids and self.data.ids is not None:
-            X = pd.concat([self.data.ids.select_dtypes("number"), X], axis=1)
-        if self.corruption == "missing":
-            X = remove_cells(X, self.level, rng)
-        elif self.corruption == "attribute_noise":
-            X = randomise_cells(X, self.level, rng)
-        elif self.corruption == "label_noise":
-            labels = redraw_labels(labels, n_classes, self.level, rng)
-        table = Table.of(X)
-        return Problem(table.take(train), labels, table.take(test), n_classes)
+        return self.data.split(rng, self.train_share, by_row=is_papers(self.data))
 
     def as_in_paper(self, train: Indices, test: Indices) -> Problem:
-        """Numbers only: categories by their codes, gaps by the training median, ids kept.
+        """Corrupted, and numbers only: categories by their codes, gaps by the training median.
 
-        A data set that is not the paper's is scaled and one-hot encoded, without its ids.
+        The paper's data keep their ids. Others are scaled and one-hot encoded, without those.
         """
-        papers = self.data.name in PAPER_DATA
-        problem = self.problem(train, test, with_ids=papers)
-        parts = [
-            Table.of(part.values) if papers else part for part in (problem.train, problem.test)
-        ]
-        encoder = NumericEncoder(scale=self.scale or not papers).fit(parts[0])
-        train_points, test_points = (Table.of(encoder.transform(part)) for part in parts)
-        return Problem(train_points, problem.train_labels, test_points, problem.n_classes)
+        data, papers = self.data, is_papers(self.data)
+        X, n_classes = data.X, len(data.classes)
+        if papers and data.ids is not None:
+            X = pd.concat([data.ids.select_dtypes("number"), X], axis=1)
+        rng = np.random.default_rng(self.seed_for("corruption"))
+        X, labels = corrupted(X, data.labels[train], n_classes, self.corruption, self.level, rng)
+        table = Table.of(Table.of(X).values if papers else X)
+        encoder = NumericEncoder(scale=self.scale or not papers).fit(table.take(train))
+        seen, new = (Table.of(encoder.transform(table.take(rows))) for rows in (train, test))
+        return Problem(seen, labels, new, n_classes)
 
-    def fit(self, name: Classifier, problem: Problem) -> AnyClassifier:
-        model = CLASSIFIERS[name](self)
-        with warnings.catch_warnings():
+    def decisions(self, method: Method, problem: Problem) -> tuple[Labels, Labels]:
+        """A classifier's labels for the training objects, and for the test objects."""
+        model = method.load() if method.is_own else CLASSIFIERS[method.thing](self)
+        seed = self.seed_for(method.label)
+        with warnings.catch_warnings(), method.running_on(self.data.name):
             warnings.simplefilter("ignore", ConvergenceWarning)
-            return AnyClassifier(
-                model, problem.train, problem.train_labels, problem.n_classes, self.seed_for(name)
+            fitted = AnyClassifier(
+                model, problem.train, problem.train_labels, self.data.classes, seed
             )
+            seen, new = fitted.predict(problem.train), fitted.predict(problem.test)
+            if len(new) != len(problem.test):
+                raise InputError(
+                    f"predict returned {len(new)} classes for {len(problem.test)} objects"
+                )
+        return seen, new
+
+
+def is_papers(data: Dataset) -> bool:
+    return data.is_bundled and data.name in PAPER_DATA
 
 
 def cost(task: dict[str, Any]) -> float:

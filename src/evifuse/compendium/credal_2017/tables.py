@@ -16,17 +16,17 @@ from evifuse.compendium.credal_2017.noise import NOISE_DATA
 from evifuse.compendium.credal_2017.protocol import (
     CLASSIFIERS,
     PAPER_DATA,
-    Classifier,
-    Corruption,
     Problem,
     Trial,
     Trials,
     cost,
 )
+from evifuse.compendium.grids import DataGrid
 from evifuse.credal import Clustering, Mechanism2017, appriou_masses
-from evifuse.datasets import load_dataset
+from evifuse.datasets.corruption import Corruption
 from evifuse.errors import InputError
-from evifuse.running.parameters import Parameters, Several, Share
+from evifuse.evaluation.methods import Method
+from evifuse.running.parameters import Labelled, Several, Share
 from evifuse.tasks.runner import Runner
 
 CELL = ["dataset", "corruption", "level", "classifier", "clusterer"]
@@ -35,8 +35,10 @@ MAX_STUDY_CLASSES = 12
 """The mechanism's time doubles with each class; past this, a table would take hours."""
 
 
-class DataGrid(Parameters):
-    datasets: Several[str] = PAPER_DATA
+class SizesGrid(DataGrid):
+    """Table 1."""
+
+    datasets: Labelled = PAPER_DATA
 
 
 class CleanGrid(Trials):
@@ -48,7 +50,13 @@ class CleanGrid(Trials):
     own_cluster: bool = False
 
     def tasks(self) -> list[dict[str, Any]]:
-        fusion = Fusion(**self.model_dump(include=set(Fusion.__annotations__)))
+        fusion = Fusion(
+            tuple(self.resolved().values()),
+            self.clusterers,
+            self.n_clusters,
+            self.max_reliability,
+            self.own_cluster,
+        )
         trials = self.trials()
         for data in (trial.data for trial in trials):
             if len(data.classes) > MAX_STUDY_CLASSES:
@@ -62,8 +70,8 @@ class CleanGrid(Trials):
 class MissingGrid(CleanGrid):
     """Table 3."""
 
-    datasets: Several[str] = ("iris", "abalone", "wine", "sensor_24", "cmc")
-    classifiers: Several[Classifier] = tuple(name for name in CLASSIFIERS if name != "network")
+    datasets: Labelled = ("iris", "abalone", "wine", "sensor_24", "cmc")
+    classifiers: Labelled = tuple(name for name in CLASSIFIERS if name != "network")
     corruptions: Several[Corruption] = ("missing",)
     levels: Several[Share] = (0.3,)
     repeats: PositiveInt = _UNPRINTED_SPLITS
@@ -101,7 +109,7 @@ class Sources:
 class Fusion:
     """The settings of the fusion itself."""
 
-    classifiers: tuple[Classifier, ...]
+    classifiers: tuple[Method, ...]
     clusterers: tuple[str, ...]
     n_clusters: int | None
     max_reliability: float
@@ -113,13 +121,12 @@ class Fusion:
             name: Clustering(problem.test.values, name, size, trial.seed_for(name))
             for name in self.clusterers
         }
-        for name in self.classifiers:
-            model = trial.fit(name, problem)
-            said = model.predict(problem.train)
+        for method in self.classifiers:
+            said, new = trial.decisions(method, problem)
             masses = partial(
                 appriou_masses, problem.train_labels, said, problem.n_classes, self.max_reliability
             )
-            yield Sources(name, masses, model.predict(problem.test), clusterings)
+            yield Sources(method.label, masses, new, clusterings)
 
     def predictions(self, trial: Trial, problem: Problem) -> dict[tuple[str, str], Labels]:
         """The test objects' classes for each classifier and clusterer; "none" is unfused."""
@@ -134,7 +141,7 @@ class Fusion:
         return found
 
 
-def characteristics(grid: DataGrid) -> pd.DataFrame:
+def characteristics(grid: SizesGrid) -> pd.DataFrame:
     """Table 1. The tables use as many clusters as there are classes."""
     return pd.DataFrame(
         {
@@ -144,7 +151,7 @@ def characteristics(grid: DataGrid) -> pd.DataFrame:
             "n_classes": len(data.classes),
             "n_clusters": len(data.classes),
         }
-        for data in map(load_dataset, grid.datasets)
+        for data in grid.open()
     )
 
 

@@ -9,14 +9,14 @@ from itertools import pairwise
 import pandas as pd
 from matplotlib.figure import Figure
 
-from evifuse.compendium.credal_2017.protocol import PAPER_DATA, Trials
+from evifuse.compendium.credal_2017.protocol import Trials, is_papers
 from evifuse.compendium.credal_2017.tables import CELL
+from evifuse.compendium.wording import words
 from evifuse.report.diagrams import Box, flow
 from evifuse.report.figures import forest, intervals
 from evifuse.report.output import Shown, in_words, say
-from evifuse.report.style import BLUE, GREY, ORANGE, VERMILION
 from evifuse.report.tables import View, as_text, pivot, wide
-from evifuse.report.wording import words
+from evifuse.report.wording import BLUE, GREY, ORANGE, VERMILION
 
 
 def rates(table: pd.DataFrame) -> View:
@@ -87,7 +87,7 @@ def gains_figure(splits: pd.DataFrame, train_share: float) -> Figure:
         words(name, "clusterer"): intervals(rates[name] - rates["none"], 1 - train_share)
         for name in splits["clusterer"].unique()[1:]
     }
-    return forest(panels, "gain from fusion (points)", across=3)
+    return forest(panels, "gain from fusion (points)", words, across=3)
 
 
 def readings_figure(cells: pd.DataFrame, readings: Mapping[str, str]) -> Figure:
@@ -100,8 +100,8 @@ def readings_figure(cells: pd.DataFrame, readings: Mapping[str, str]) -> Figure:
 
 def preparation(grid: Trials) -> Shown:
     """How this run's data sets reach the classifiers."""
-    theirs = [name for name in grid.datasets if name in PAPER_DATA]
-    others = [name for name in grid.datasets if name not in PAPER_DATA]
+    datasets = grid.open()
+    theirs, others = ([d.name for d in datasets if is_papers(d) == kind] for kind in (True, False))
     scaled = "standardised" if grid.scale else "not scaled"
     return say(
         f"{grid.train_share:.0%} of the objects train the classifier, in each of {grid.repeats} "

@@ -13,9 +13,9 @@ from evifuse.compendium.dispersed_2021.draws import CLAIMED_WIDTH
 from evifuse.compendium.dispersed_2021.printed import PRINTED, mended_table_2
 from evifuse.compendium.dispersed_2021.protocol import OUR_K, TEST_SHARE
 from evifuse.compendium.dispersed_2021.views import CASE
+from evifuse.compendium.wording import words
 from evifuse.report.claims import MARGIN, Claim, Effect
 from evifuse.report.tables import wide
-from evifuse.report.wording import words
 
 _INSIDE = 85  # per cent; of 30 draws, the range would hold 94% of cells from one more
 

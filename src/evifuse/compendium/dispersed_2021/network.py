@@ -17,8 +17,10 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from evifuse.arrays import Indices, Singles
 from evifuse.compendium.dispersed_2021.network_task import cost, held_out_outputs
-from evifuse.compendium.dispersed_2021.protocol import Case, Cases, Draw
+from evifuse.compendium.dispersed_2021.protocol import Case, Cases, Draw, papers_name
 from evifuse.compendium.dispersed_2021.rules import RuleChoice, rule_errors
+from evifuse.errors import InputError
+from evifuse.evaluation.methods import Method
 from evifuse.running.parameters import Several
 from evifuse.stats import set_measures
 from evifuse.tabular import stratified_folds
@@ -48,7 +50,10 @@ class NetworkGrid(Cases):
         """Each test object's fold in each repeat."""
         rng = np.random.default_rng(case.seed_for("network folds"))
         return np.stack(
-            [stratified_folds(draw.test_labels, self.folds, rng) for _ in range(self.repeats)]
+            [
+                stratified_folds(draw.test_labels, self.folds, rng, draw.test.groups)
+                for _ in range(self.repeats)
+            ]
         )
 
     def tasks(self, case: Case, variants: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -58,9 +63,9 @@ class NetworkGrid(Cases):
         # Other data get scaled inputs, which need few updates, and fewer for a large network.
         budget = int(np.clip(2e7 / profiles[0].size ** 2, 100, 500))
         settings = {
-            "n_updates": self.updates or OUR_UPDATES.get(case.data.name, budget),
+            "n_updates": self.updates or OUR_UPDATES.get(papers_name(case.data), budget),
             "batch_size": self.batch_size,
-            "scale_inputs": case.data.name not in OUR_UPDATES
+            "scale_inputs": not papers_name(case.data)
             if self.scale_inputs is None
             else self.scale_inputs,
             "random_state": case.seed_for("network"),
@@ -75,6 +80,12 @@ class NetworkGrid(Cases):
 
 class ComparisonGrid(NetworkGrid, RuleChoice):
     """Table 4 needs both the network and the rules."""
+
+    def rules(self) -> dict[str, Method]:
+        rules = super().rules()
+        if "network" in rules:
+            raise InputError("Table 4 has the paper's network; give your method another label")
+        return rules
 
 
 @dataclass(frozen=True)
@@ -110,13 +121,6 @@ def network_errors(grid: NetworkGrid, runner: Runner) -> pd.DataFrame:
     return Design(grid, grid.cases(), widths).errors(runner).drop(columns="draw")
 
 
-def network_draws(
-    grid: NetworkGrid, runner: Runner, n_draws: int, widths: Sequence[float], **variant: Any
-) -> pd.DataFrame:
-    """The measures of each case, draw and width."""
-    return Design.in_draws(grid, n_draws, widths, **variant).errors(runner).assign(method="network")
-
-
 def design_errors(designs: Sequence[Design], runner: Runner) -> list[pd.DataFrame]:
     """The measures of each design, in one batch, so that the time left covers them all."""
     tasks = [design.tasks() for design in designs]
@@ -138,10 +142,6 @@ def _measures(task: dict[str, Any], scores: Singles) -> dict[str, float]:
 def network_against_rules(grid: ComparisonGrid, runner: Runner) -> pd.DataFrame:
     """Table 4: the network at its best width in each case, and the rules on the same draw."""
     rules, widths = rule_errors(grid, runner), network_errors(grid, runner)
-    return with_best_network(widths, rules)
-
-
-def with_best_network(widths: pd.DataFrame, rules: pd.DataFrame) -> pd.DataFrame:
     case = ["dataset", "n_tables"]
     best = widths.loc[widths.groupby(case, sort=False)["e_one"].idxmin()].assign(method="network")
     both = best[case].merge(pd.concat([best, rules]))

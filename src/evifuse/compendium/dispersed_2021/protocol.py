@@ -6,14 +6,17 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
+import pandas as pd
 from pydantic import NonNegativeFloat, PositiveInt
-from sklearn.base import clone
 
-from evifuse.arrays import Floats, Indices, Labels, Mask
-from evifuse.datasets import Dataset, load_dataset
+from evifuse.arrays import Floats, Indices, Labels
+from evifuse.compendium.grids import DataGrid
+from evifuse.datasets import Dataset
 from evifuse.dispersed import disperse
+from evifuse.evaluation.methods import USUAL_K
+from evifuse.evaluation.problems import Problem
 from evifuse.neighbors import GowerKNN, Missing
-from evifuse.running.parameters import Parameters, Several
+from evifuse.running.parameters import Labelled, Several
 from evifuse.tabular import AnyClassifier, Table, held_out_scores
 from evifuse.tasks.seeds import rng_for, seed_for
 
@@ -23,34 +26,31 @@ OUR_K = {"lymphography": 1, "vehicle": 5, "soybean": 1, "artificial": 1}
 TEST_SHARE = 0.3
 """About that of the paper's splits, for the corrected intervals over draws."""
 
-MAX_ROWS = 5000
-"""A larger data set is sampled down to this, which bounds a notebook's run time."""
 
-
-class Cases(Parameters):
+class Cases(DataGrid):
     """The paper's 20 cases: four data sets, each dispersed five ways."""
 
     QUICK: ClassVar[dict[str, Any]] = {"n_tables": (3, 5)}
 
-    datasets: Several[str] = tuple(OUR_K)
+    MAX_ROWS: ClassVar[int] = 5000
+
+    datasets: Labelled = tuple(OUR_K)
     n_tables: Several[PositiveInt] = (3, 5, 7, 9, 11)
     table_size: PositiveInt | None = None
     k: PositiveInt | None = None
     missing: Missing | None = None
     train_noise: NonNegativeFloat | None = None
 
-    def load(self) -> list[Dataset]:
-        return [sampled(load_dataset(name), self.seed) for name in self.datasets]
-
     def case(self, data: Dataset, n_tables: int, draw: int) -> Case:
-        noise = 0.1 if data.name == "artificial" else 0.0
+        name = papers_name(data)
+        noise = 0.1 if name == "artificial" else 0.0
         return Case(
             data,
             n_tables,
             draw,
             self.seed,
-            self.k or OUR_K.get(data.name, 5),
-            self.missing or ("skip" if data.name in OUR_K else "shrink"),
+            self.k or OUR_K.get(name, USUAL_K),
+            self.missing or ("skip" if name else "shrink"),
             noise if self.train_noise is None else self.train_noise,
             self.table_size,
         )
@@ -74,17 +74,7 @@ class Draw:
     test_labels: Labels
     columns: list[Indices]
     n_classes: int
-
-    def fit(self, classifier: Any, seed: int) -> Any:
-        """A clone of a ``DispersedClassifier``, fitted on these local tables."""
-        model = clone(classifier).set_params(random_state=seed)
-        return model.fit(self.train, self.train_labels, self.columns)
-
-    def sets(self, model: Any, objects: Table) -> Mask:
-        """Its decisions over all the classes, including any that training lacks."""
-        sets = np.zeros((len(objects), self.n_classes), dtype=bool)
-        sets[:, model.classes_] = model.predict_set(objects)
-        return sets
+    rows: tuple[Indices, Indices]
 
 
 @dataclass(frozen=True)
@@ -112,7 +102,8 @@ class Case:
         data = self.data
         rng = rng_for("split", self.seed, data.name, self.number)
         train_rows, test_rows = data.split(rng)
-        train = data.table.take(train_rows)
+        table = replace(data.table, groups=data.groups)
+        train = table.take(train_rows)
         if self.train_noise:
             numeric = [attribute.kind == "numeric" for attribute in train.attributes]
             noise = rng.normal(0, self.train_noise, train.values.shape) * numeric
@@ -121,11 +112,24 @@ class Case:
         return Draw(
             train,
             data.labels[train_rows],
-            data.table.take(test_rows),
+            table.take(test_rows),
             data.labels[test_rows],
             disperse(len(train.attributes), self.n_tables, rng, self.table_size),
             len(data.classes),
+            (train_rows, test_rows),
         )
+
+    def problem(self, draw: Draw, seed: int) -> Problem:
+        """The draw's local tables as frames, for a method that needs more than profiles."""
+        data, (train, test) = self.data, draw.rows
+        X = draw.train.to_frame().set_axis(train) if self.train_noise else data.X.iloc[train]
+        tables = {
+            f"table_{i}": pd.concat([X.iloc[:, own], data.y.iloc[train]], axis=1)
+            for i, own in enumerate(draw.columns, start=1)
+        }
+        groups = None if data.groups is None else dict.fromkeys(tables, data.groups[train])
+        queries = data.X.iloc[test]
+        return Problem(data.name, tables, data.y.name, queries, data.classes, seed, groups=groups)
 
     def profiles(self, draw: Draw, *queries: Table) -> list[Floats]:
         """The profiles (n, L, c) of each query; NaN for a class without training objects."""
@@ -149,5 +153,6 @@ class Case:
         )
 
 
-def sampled(data: Dataset, seed: int) -> Dataset:
-    return data.at_most(MAX_ROWS, rng_for("sample", seed, data.name))
+def papers_name(data: Dataset) -> str:
+    """Empty for a data set that is not one of the paper's, whatever its owner calls it."""
+    return data.name if data.is_bundled and data.name in OUR_K else ""

@@ -9,7 +9,8 @@ import pandas as pd
 from pydantic import PositiveInt
 
 from evifuse.compendium.dispersed_2021.protocol import Case, Cases
-from evifuse.dispersed.methods import Method, resolve_methods
+from evifuse.evaluation.methods import FUSIONS, Method, resolve_methods
+from evifuse.evaluation.table_rivals import TABLE_RIVALS
 from evifuse.fusion import (
     TrainedRule,
     fuse,
@@ -17,7 +18,7 @@ from evifuse.fusion import (
     learner_for,
     top_set,
 )
-from evifuse.running.parameters import Several
+from evifuse.running.parameters import Labelled, Several
 from evifuse.stats import set_measures
 from evifuse.tasks.runner import Runner
 
@@ -26,12 +27,14 @@ MEASURES = ["e", "e_one", "d_mean"]
 
 
 class RuleChoice(Cases):
-    methods: Several[str] = PAPER_RULES
+    methods: Labelled = PAPER_RULES
     held_out_templates: bool = False
 
     def rules(self) -> dict[str, Method]:
-        names = [name for name in self.methods if name != "network"]  # Table 4 always has it
-        return resolve_methods(names, PAPER_RULES)
+        """Without the paper's network, which is cross-validated in its own way."""
+        methods = resolve_methods(self.methods, FUSIONS | TABLE_RIVALS, PAPER_RULES)
+        rules = {label: one for label, one in methods.items() if one.thing != "network"}
+        return rules or resolve_methods(PAPER_RULES)
 
 
 class RuleGrid(RuleChoice):
@@ -87,14 +90,16 @@ def score_rules(case: Case, rules: dict[str, Method], held_out: bool) -> list[di
     )
     rows = []
     for name, method in rules.items():
-        rule = method.load()
         seed = case.seed_for(name)
-        if method.needs_tables:
-            sets = draw.sets(draw.fit(method.classifier(case.k, case.missing), seed), draw.test)
+        if method.fuses_profiles:
+            with method.running_on(case.data.name):
+                if (learner := learner_for(rule := method.load())) is not None:
+                    rule = TrainedRule(
+                        learner, case.held_out_profiles(draw), draw.train_labels, seed
+                    )
+                sets = top_set(fuse(profiles, rule, templates))
         else:
-            if (learner := learner_for(rule)) is not None:
-                rule = TrainedRule(learner, case.held_out_profiles(draw), draw.train_labels, seed)
-            sets = top_set(fuse(profiles, rule, templates))
+            sets = case.problem(draw, seed).answer(method, case.k, case.missing).sets()
         measures = set_measures(sets, draw.test_labels)
         rows.append(case.key | {"k": case.k, "draw": case.number, "method": name} | measures)
     return rows

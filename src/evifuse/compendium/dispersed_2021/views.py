@@ -6,12 +6,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from evifuse.compendium.dispersed_2021.protocol import TEST_SHARE
+from evifuse.compendium.wording import words
 from evifuse.report.diagrams import Box, flow
 from evifuse.report.figures import forest, intervals
 from evifuse.report.output import Shown, in_words, say
-from evifuse.report.style import BLUE, GREY, ORANGE, VERMILION
 from evifuse.report.tables import View, as_text, pivot, wide
-from evifuse.report.wording import words
+from evifuse.report.wording import BLUE, GREY, ORANGE, VERMILION
 
 CASE = ["dataset", "n_tables"]
 
@@ -55,7 +55,7 @@ def spread_figure(draws: pd.DataFrame) -> Figure:
         printed = own.groupby("method")["printed_e_one"].mean()
         ends = {"estimate": errors.mean(), "low": errors.min(), "high": errors.max()}
         panels[str(name)] = pd.DataFrame(ends).assign(printed=printed)
-    return forest(panels, "error", zero=False)
+    return forest(panels, "error", words, zero=False)
 
 
 def outside_range(draws: pd.DataFrame) -> Shown:
@@ -91,7 +91,7 @@ def differences_figure(draws: pd.DataFrame) -> Figure:
     for name, own in draws.groupby("dataset", sort=False):
         errors = 100 * wide(own, ["draw"], "method", "e_one")
         panels[str(name)] = intervals(errors.sub(errors[first], axis=0), TEST_SHARE)
-    return forest(panels, f"error less that of the {words(first)} (points)")
+    return forest(panels, f"error less that of the {words(first)} (points)", words)
 
 
 def dispersed_stages() -> Figure:

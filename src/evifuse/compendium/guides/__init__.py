@@ -2,4 +2,10 @@
 
 from evifuse.running.study import Part, Study
 
-PART = Part("Guides", (Study("guides/masses", has_claims=False),))
+PART = Part(
+    "Guides",
+    (
+        Study("guides/own_method", seconds=15, has_claims=False),
+        Study("guides/masses", has_claims=False),
+    ),
+)

@@ -6,27 +6,26 @@ import pandas as pd
 from IPython.display import Markdown
 from matplotlib.figure import Figure
 
-from evifuse.compendium.beyond.benchmark import claims, label_rivals, views
+from evifuse.compendium.beyond.benchmark import claims, views
+from evifuse.compendium.overview.scorecard import ANCHOR, Results
+from evifuse.compendium.wording import words
+from evifuse.evaluation import Result, label_rivals
 from evifuse.report.figures import panels
-from evifuse.report.scorecard import ANCHOR, Results
-from evifuse.report.wording import words
 
 _NOT_OWN = "This run did not judge every claim, so this page shows the committed results."
 
 
-def _benchmarks(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Data sets × methods: the errors on independent tables, and with few clean labels."""
-    return (
-        views.by_layout(results.read("beyond/benchmark")).by_dataset(),
-        views.by_corruption(results.read("beyond/few_labels")).by_dataset(),
-    )
+def _benchmarks(results: Results) -> list[Result]:
+    """On local tables, and with few labels."""
+    scores = (results.read(f"beyond/{name}") for name in ("benchmark", "few_labels"))
+    return [Result(own, control=own["method"][0]) for own in scores]
 
 
 def headline(results: Results) -> Markdown:
     """Four findings, each from the one study that it links to."""
-    tables, labels = (errors.mean() for errors in _benchmarks(results))
+    tables, labels = (result.cases().mean() for result in _benchmarks(results))
     apart, pooled = tables[list(claims.APART)].idxmin(), tables[list(claims.POOLED)].idxmin()
-    rival = labels[list(label_rivals.RIVALS)].idxmin()
+    rival = labels[list(label_rivals.LABEL_RIVALS)].idxmin()
 
     def first(study: str) -> tuple[pd.Series, str, str]:
         effect = results.read(f"{study}_effects").iloc[0]
@@ -61,6 +60,6 @@ def overview(results: Results) -> Figure:
     """How much more each rival errs than our default: on each data set, and on average."""
     titles = ["DispersedClassifier()\non independent tables", "CredalFusion()\nwith few labels"]
     figure, axes_list = panels(titles, 2.7, share=False)
-    for axes, errors in zip(axes_list, _benchmarks(results), strict=True):
-        views.draw_differences(axes, errors, errors.columns[0])
+    for axes, result in zip(axes_list, _benchmarks(results), strict=True):
+        views.draw_differences(axes, result)
     return figure

@@ -6,26 +6,25 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-from evifuse.compendium.own_data.answers import BALANCED, WHOLE
 from evifuse.compendium.own_data.findings import Findings
+from evifuse.compendium.own_data.outcomes import BALANCED, WHOLE_TABLE
 from evifuse.compendium.own_data.sources import ResplitGrid
+from evifuse.compendium.wording import words
+from evifuse.evaluation.methods import USUAL_K
+from evifuse.report.claims import LEVEL
 from evifuse.report.output import Shown, code, in_words, say
-from evifuse.report.wording import words
-
-_LEVEL = 0.05
-_USUAL_K = 5
 
 
 def recommendation(findings: Findings, grid: ResplitGrid) -> Shown:
     sentences = _ranking(findings) if findings.sources.can_rank else _no_ranking(findings)
-    if grid.k != _USUAL_K:
-        sentences.append(f"The command's k-NN has k = {_USUAL_K}, not the {grid.k} measured here.")
+    if grid.k != USUAL_K:
+        sentences.append(f"The command's k-NN has k = {USUAL_K}, not the {grid.k} measured here.")
     return say(*sentences, "To classify the objects in NEW.csv:") + code(command(findings, grid))
 
 
 def command(findings: Findings, grid: ResplitGrid) -> str:
     name = findings.best.removesuffix(BALANCED)
-    method = "default" if name == WHOLE else findings.sources.methods[name].spec
+    method = "default" if name == WHOLE_TABLE else findings.sources.methods[name].spec
     given = {"tables": list(grid.files), "target": grid.target, "method": method}
     given |= {"class_weight": "balanced" if findings.best != name else None, **grid.reading}
     flags = [word for option, value in given.items() for word in _flags(option, value)]
@@ -67,7 +66,7 @@ def _no_ranking(findings: Findings) -> list[str]:
 
 def _ranking(findings: Findings) -> list[str]:
     table, best, measure = findings.summary().set_index("method"), findings.best, findings.criterion
-    row, sizes = table.loc[best], findings.class_sizes
+    row, sizes = table.loc[best], findings.sources.class_sizes
     name = words(best)
     sentences = [
         f"Use {name}. Of what evifuse predict can run on these files, it has the best "
@@ -83,9 +82,9 @@ def _ranking(findings: Findings) -> list[str]:
             f"{found['high']:.0%}), at an error of {row['error']:.3f}."
         )
     p = table["p_against_best"].reindex(findings.candidates).dropna()
-    if worse := list(p.index[p < _LEVEL]):
+    if worse := list(p.index[p < LEVEL]):
         sentences.append(f"It is significantly better than {in_words(map(words, worse))}.")
-    if level := list(p.index[p >= _LEVEL]):
+    if level := list(p.index[p >= LEVEL]):
         sentences.append(f"These data cannot tell it from {in_words(map(words, level))}.")
     apart = [name for name in findings.fusions if name not in findings.candidates]
     if apart:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtrc
 
-from evifuse.arrays import Indices
 from evifuse.datasets import Dataset, read_query
 from evifuse.dispersed import positions_of
 from evifuse.errors import InputError, listing
@@ -21,23 +19,16 @@ from evifuse.tabular import Table, fold, matcher
 _CHANCE = 1e-6  # of refusing new objects, which equal a table's rows as often as those each other
 
 
-@dataclass(frozen=True)
-class CompleteObjects:
-    """``y`` is spelled as in the tables. Rows of one of the ``groups`` share an identifier."""
-
-    X: pd.DataFrame
-    y: pd.Series
-    groups: Indices
-
-
 def read_complete_objects(
     source: str,
     datasets: Sequence[Dataset],
-    tables: Mapping[str, pd.DataFrame],
-    target: str,
+    whole: Dataset,
     reading: Mapping[str, Any],
     accept: Collection[str],
-) -> CompleteObjects:
+) -> Dataset:
+    """``whole`` is the ``datasets`` joined; the classes are spelled as there."""
+    target, classes = str(whole.y.name), whole.classes
+    tables = {name: rows.dropna(axis=1, how="all") for name, rows in whole.local_tables().items()}
     query = read_query(source, datasets, reading, accept=accept)
     with naming(Path(source)):
         find = matcher(list(query.X))
@@ -48,7 +39,6 @@ def read_complete_objects(
                 )
         y = query.classes(target).astype("str")
         known = y.notna().to_numpy()
-        classes = pd.unique(np.concatenate([table[target] for table in tables.values()]))
         positions = positions_of(y[known].tolist(), classes.tolist())
         y = pd.Series(np.where(positions < 0, y[known], classes[positions]))
         theirs = {
@@ -59,9 +49,8 @@ def read_complete_objects(
         _refuse_trained_on(ids, datasets)
         for name, table in tables.items():
             _refuse_copies(Table.of(query.X), Table.of(table.drop(columns=target)), name)
-    groups = pd.factorize(ids.iloc[:, 0])[0] if ids.shape[1] else np.full(len(y), -1)
-    groups = np.where(groups < 0, len(y) + np.arange(len(y)), groups)
-    return CompleteObjects(query.X[known].reset_index(drop=True), y, groups)
+    X, people = (part.reset_index(drop=True) for part in (query.X[known], ids.iloc[:, :1]))
+    return Dataset(source, X, y.rename(target), people)
 
 
 def _refuse_trained_on(ids: pd.DataFrame, datasets: Sequence[Dataset]) -> None:

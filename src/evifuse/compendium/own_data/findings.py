@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
-from evifuse.compendium.own_data.answers import BALANCED, WHOLE
-from evifuse.compendium.own_data.resplits import Measured, on_complete_objects, on_resplits
+from evifuse.compendium.own_data.outcomes import BALANCED, WHOLE_TABLE, Outcomes, outcomes
 from evifuse.compendium.own_data.sources import ResplitGrid, Sources
-from evifuse.report.tables import wide
+from evifuse.datasets import Dataset
+from evifuse.evaluation.measures import weighted_measures
 from evifuse.stats import (
     ResplitComparison,
     compare_bootstrap,
@@ -19,8 +20,10 @@ from evifuse.stats import (
     share_interval,
 )
 from evifuse.tasks.runner import Runner
+from evifuse.tasks.seeds import rng_for
 
 MEASURES = ("error", "balanced_accuracy", "auc")
+_N_REPLICATES = 400  # of the bootstrap; the ends of an interval are then steady to a tenth of it
 
 
 @dataclass(frozen=True)
@@ -32,18 +35,21 @@ class Findings:
     """
 
     sources: Sources
-    own_rows: Measured
-    judged: Measured
-    test_share: float
+    own_rows: Outcomes
+    judged: Outcomes
+    grid: ResplitGrid
 
     @classmethod
     def of(cls, sources: Sources, grid: ResplitGrid, runner: Runner) -> Findings:
-        if sources.test is None:
-            own_rows = judged = on_resplits(sources, grid, runner)
-        else:
-            judged = on_complete_objects(sources, grid, runner)
-            own_rows = on_resplits(sources, grid, runner) if len(sources.tables) > 1 else judged
-        return cls(sources, own_rows, judged, grid.test_share)
+        judged = outcomes(sources, sources.with_test or sources.data, grid, runner)
+        if sources.with_test is None or sources.is_one_table:
+            return cls(sources, judged, judged, grid)
+        return cls(sources, outcomes(sources, sources.data, grid, runner), judged, grid)
+
+    @property
+    def data(self) -> Dataset:
+        """The one whose rows and classes the ``judged`` outcomes number."""
+        return self.sources.with_test or self.sources.data
 
     @property
     def criterion(self) -> str:
@@ -53,19 +59,15 @@ class Findings:
     @property
     def fusions(self) -> list[str]:
         """The rows of the methods, with class weights or without."""
-        return [
-            name
-            for name in self.judged.bands
-            if name.removesuffix(BALANCED) in self.sources.methods
-        ]
+        return [name for name in self.judged if name.removesuffix(BALANCED) in self.sources.methods]
 
     @property
     def candidates(self) -> list[str]:
         """The rows that ``evifuse predict`` runs on these files as they were measured."""
-        if len(self.sources.tables) > 1:
+        if not self.sources.is_one_table:
             return self.fusions
         return [
-            name for name in self.judged.bands if name.removesuffix(BALANCED) in (WHOLE, "credal")
+            name for name in self.judged if name.removesuffix(BALANCED) in (WHOLE_TABLE, "credal")
         ]
 
     @cached_property
@@ -81,20 +83,37 @@ class Findings:
 
     @cached_property
     def _scores(self) -> pd.DataFrame:
-        return _scores(self.judged.counts).merge(self.judged.auc)
+        """With complete objects, split 0 is the result, and the others are its replicates.
+
+        Rubin's bootstrap weighs the people, so that no replicate loses a rare class.
+        """
+        frames = {}
+        for method, splits in self.judged.items():
+            for split, own in splits.items():
+                weights = np.ones((1, len(own.rows)))
+                if self.sources.with_test is not None:
+                    people = own.rows if self.data.groups is None else self.data.groups[own.rows]
+                    person = np.unique(people, return_inverse=True)[1]
+                    rng = rng_for("bootstrap", self.grid.seed)
+                    drawn = rng.exponential(size=(_N_REPLICATES, person.max() + 1))
+                    weights = np.vstack([weights, drawn[:, person]])
+                scores = weighted_measures(*own.answer, own.truth, weights)
+                frames[method, split] = scores.set_axis(split + scores.index)
+        return pd.concat(frames, names=["method", "", "split"]).droplevel("")
 
     def by_split(self, measure: str) -> pd.DataFrame:
         """Of the methods that have a value in every split; one class alone has no AUC."""
-        return wide(self._scores.fillna({"auc": 0.5}), ["split"], "method", measure).dropna(axis=1)
+        values = self._scores.fillna({"auc": 0.5})[measure]
+        return values.unstack("method", sort=False).dropna(axis=1)
 
     @cached_property
     def results(self) -> dict[str, ResplitComparison]:
         return {measure: self.compared(self.by_split(measure)) for measure in MEASURES}
 
     def compared(self, scores: pd.DataFrame) -> ResplitComparison:
-        if self.sources.test is not None:
+        if self.sources.with_test is not None:
             return compare_bootstrap(scores)
-        return compare_resplits(scores, self.test_share)
+        return compare_resplits(scores, self.grid.test_share)
 
     def summary(self) -> pd.DataFrame:
         """Means with 95% intervals, and Holm's p for a difference from the best."""
@@ -124,73 +143,52 @@ class Findings:
             columns=["first", "second", "difference", "p", "holm"],
         )
 
-    @property
-    def counts(self) -> pd.DataFrame:
-        """Of real objects, without the bootstrap's replicates."""
-        counts = self.judged.counts
-        return counts if self.sources.test is None else counts[counts["split"] == 0]
-
-    @property
-    def class_sizes(self) -> pd.Series:
-        """The distinct objects that can be tested."""
-        test = self.sources.test
-        return self.sources.class_sizes if test is None else test.y.value_counts()
+    def decisions(self, method: str) -> pd.DataFrame:
+        """The ``true`` and the ``predicted`` class of its test objects, in all the splits."""
+        pairs = np.hstack([(o.truth, o.answer.decisions) for o in self.judged[method].values()])
+        return pd.DataFrame(self.data.classes[pairs.T], columns=["true", "predicted"])
 
     def confusion(self) -> pd.DataFrame:
-        """The best method's test objects, summed over the splits."""
-        own = self.counts[self.counts["method"] == self.best].astype({"count": int})
-        return own.groupby(["true", "predicted"], as_index=False)["count"].sum()
+        """Of the best method, summed over the splits."""
+        return self.decisions(self.best).value_counts().sort_index().reset_index()
 
     def sensitivities(self) -> pd.DataFrame:
         """The share of each class that each method finds, with Wilson's interval."""
-        table = (
-            _found(self.counts, ["method", "true"]).reset_index().rename(columns={"true": "class"})
-        )
-        share, size = table["right"] / table["count"], table["class"].map(self.class_sizes)
-        low, high = share_interval(share, size)
-        found = table[["method", "class"]].assign(
-            objects=size, sensitivity=share, low=low, high=high
-        )
-        return found.sort_values(["objects", "class"], kind="stable")
+        decisions = pd.concat({m: self.decisions(m) for m in self.judged}, names=["method"])
+        right = (decisions["true"] == decisions["predicted"]).rename("sensitivity")
+        found = right.groupby(["method", decisions["true"].rename("class")], sort=False).mean()
+        table = found.reset_index()
+        table.insert(2, "objects", table["class"].map(self.sources.class_sizes))
+        table["low"], table["high"] = share_interval(table["sensitivity"], table["objects"])
+        return table.sort_values(["objects", "class"], kind="stable")
 
     def sites(self) -> pd.DataFrame:
         """For each table, on its own rows: alone and fused, and the gain with its interval."""
-        rows, counts, holdings = [], self.own_rows.counts, self.sources.holdings
-        weighted = BALANCED * self.best.endswith(BALANCED)
-        for name, table in self.sources.tables.items():
-            alone = f"{name} alone{weighted}"
-            own = counts[(counts["origin"] == name) & counts["method"].isin([alone, self.best])]
-            if own["method"].nunique() < 2:
-                continue
-            pair = wide(_scores(own), ["split"], "method", self.criterion)[
-                [alone, self.best]
-            ].dropna()
+        rows, holdings = [], self.sources.holdings
+        sign, weighted = (
+            -1 if self.criterion == "error" else 1,
+            BALANCED * self.best.endswith(BALANCED),
+        )
+        for name, table in self.sources.data.local_tables().items():
+            methods = {"alone": f"{name} alone{weighted}", "fused": self.best}
+            pair = pd.DataFrame({k: self._at_site(name, m) for k, m in methods.items()}).dropna()
             if len(pair) < 2:
                 continue
-            sign = -1 if self.criterion == "error" else 1
-            result = compare_resplits(
-                pair.assign(gain=sign * (pair[self.best] - pair[alone])), self.test_share
-            )
+            gains = pair.assign(gain=sign * (pair["fused"] - pair["alone"]))
+            result = compare_resplits(gains, self.grid.test_share)
             shared = holdings.drop(columns=name)[holdings[name]].any(axis=1).sum()
-            gain = result.intervals.loc["gain"]
-            rows.append(
-                (name, len(table), shared, *pair.mean(), *gain, result.pvalues[alone][self.best])
-            )
+            gain, p = result.intervals.loc["gain"], result.pvalues["alone"]["fused"]
+            rows.append((name, len(table), shared, *pair.mean(), *gain, p))
         names = ["table", "rows", "shared_columns", "alone", "fused", "gain", "low", "high", "p"]
         found = pd.DataFrame(rows, columns=names)
         return found.assign(holm=holm(found["p"].to_numpy(float)))
 
-
-def _found(counts: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    hits = counts.assign(right=counts["count"] * (counts["true"] == counts["predicted"]))
-    return hits.groupby(keys, sort=False)[["right", "count"]].sum()
-
-
-def _scores(counts: pd.DataFrame) -> pd.DataFrame:
-    """Error and balanced accuracy for each split and method."""
-    keys = ["split", "method"]
-    by_class = _found(counts, [*keys, "true"])
-    totals = by_class.groupby(keys, sort=False).sum()
-    recall = (by_class["right"] / by_class["count"]).groupby(keys, sort=False).mean()
-    error = 1 - totals["right"] / totals["count"]
-    return pd.DataFrame({"error": error, "balanced_accuracy": recall}).reset_index()
+    def _at_site(self, site: str, method: str) -> pd.Series:
+        """The criterion on that table's own test rows, in each split that has some."""
+        scores = {}
+        for split, own in self.own_rows.get(method, {}).items():
+            if (rows := np.asarray(own.sites == site)).any():
+                said, decided, truth = (part[rows] for part in (*own.answer, own.truth))
+                found = weighted_measures(said, decided, truth, np.ones((1, len(truth))))
+                scores[split] = found[self.criterion].item()
+        return pd.Series(scores, dtype=float)

@@ -7,10 +7,10 @@ import pandas as pd
 from evifuse.compendium.own_data import views
 from evifuse.compendium.own_data.findings import Findings
 from evifuse.compendium.own_data.sources import ResplitGrid, Sources
+from evifuse.compendium.wording import words
 from evifuse.report.output import Together, say
 from evifuse.report.run import Run
 from evifuse.report.tables import plain
-from evifuse.report.wording import words
 
 _NOT_MEASURED = say("This needs labelled objects that have all the columns (--test FILE).")
 
@@ -30,7 +30,7 @@ def methods(run: Run, findings: Findings, name: str = "comparison") -> object:
 
 
 def sites(run: Run, findings: Findings, name: str = "sites") -> object:
-    table = findings.sites() if len(findings.sources.tables) > 1 else None
+    table = None if findings.sources.is_one_table else findings.sites()
     if table is None or table.empty:
         return say("This needs several tables, and two classes in one of them.")
     caption = (

@@ -8,16 +8,17 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from evifuse.compendium.own_data.answers import BALANCED, POOLED
 from evifuse.compendium.own_data.findings import MEASURES, Findings
+from evifuse.compendium.own_data.outcomes import BALANCED
 from evifuse.compendium.own_data.sources import ResplitGrid, Sources
+from evifuse.compendium.wording import words
 from evifuse.errors import listing
+from evifuse.evaluation.table_rivals import POOLED
 from evifuse.report import figures
 from evifuse.report.claims import LEVEL
 from evifuse.report.output import Shown, in_words, p_value, say
-from evifuse.report.tables import View, with_interval
-from evifuse.report.wording import words
-from evifuse.stats import share_interval
+from evifuse.report.tables import View, interval_cells, with_interval
+from evifuse.stats import bands, share_interval
 
 _MOST_COLUMNS = 60  # that the table of what was read shows; its file has them all
 _MOST_CLASSES = 12  # likewise, of the table of sensitivities
@@ -27,27 +28,28 @@ def protocol(sources: Sources, grid: ResplitGrid) -> Shown:
     """What was decided in reading, and how the methods are tested."""
     lines = [f"{data.name}: {'; '.join(_decisions(data.report()))}." for data in sources.datasets]
     lines += sources.alignment
-    n_used, n_rows = sources.class_sizes.sum(), sum(len(data.y) for data in sources.datasets)
+    n_used, n_rows = len(sources.data.y), sum(len(data.y) for data in sources.datasets)
     if n_used < n_rows:
         lines.append(f"A stratified sample of {n_used:,} of the {n_rows:,} rows is used.")
-    if len(sources.tables) == 1:
+    if sources.is_one_table:
         lines.append(
             f"For the rules, its columns are dispersed over {in_words(grid.n_tables)} tables."
         )
-    if sources.test is not None:
+    if sources.with_test is not None:
         lines.append(
-            f"The methods are fitted on the whole tables, and tested on {len(sources.test.y):,} "
-            "complete objects. Intervals and tests come from a bootstrap of those objects."
+            "The methods are fitted on the whole tables, and tested on "
+            f"{sources.class_sizes.sum():,} complete objects. Intervals and tests come from a "
+            "bootstrap of those objects."
         )
-    if sources.test is None or len(sources.tables) > 1:
+    if sources.with_test is None or not sources.is_one_table:
         lines.append(
             f"Each of {grid.repeats} random splits holds out {grid.test_share:.0%} of each table's "
             "rows. Splits share objects, so their intervals and tests have Nadeau and Bengio's "
             "correction."
         )
-        if sources.groups is not None:
+        if sources.data.groups is not None:
             lines.append("Rows with the same identifier stay on one side of each split.")
-        elif len(sources.tables) > 1:
+        elif not sources.is_one_table:
             lines.append(
                 "No identifier links the tables. If they describe the same objects, "
                 "the errors are too low."
@@ -97,7 +99,7 @@ def columns_view(columns: pd.DataFrame) -> View:
 
 def summary_view(findings: Findings) -> View:
     table = findings.summary().set_index("method")
-    cells = pd.DataFrame({m: with_interval(table, m, f"{m}_low", f"{m}_high") for m in MEASURES})
+    cells = interval_cells(table, MEASURES)
     cells["Holm's p against the bold"] = (
         table["p_against_best"].map(p_value, na_action="ignore").fillna("")
     )
@@ -113,7 +115,9 @@ def differences_figure(findings: Findings) -> Figure:
         findings.compared(leads).intervals.drop(findings.best).rename(columns={"mean": "estimate"})
     )
     return figures.forest(
-        {"": table}, f"its {words(findings.criterion)} less that of {words(findings.best)} (points)"
+        {"": table},
+        f"its {words(findings.criterion)} less that of {words(findings.best)} (points)",
+        words,
     )
 
 
@@ -126,20 +130,21 @@ def sensitivity_view(found: pd.DataFrame, methods: pd.Series) -> View:
 
 def reliability_figure(findings: Findings) -> Figure:
     """Of two classes, for the rarer one; of more, for all of them together."""
-    sizes = findings.class_sizes
-    classes = sorted({*findings.sources.class_sizes.index, *sizes.index})
-    chosen = [classes.index(sizes.idxmin())] if len(classes) == 2 else slice(None)
+    sizes, classes = findings.sources.class_sizes, findings.data.classes
+    chosen = classes == sizes.idxmin() if len(classes) == 2 else slice(None)
     frames = []
     for method in (findings.best.removesuffix(BALANCED), *[POOLED] * findings.sources.can_rank):
-        n, claimed, right = findings.judged.bands[method][chosen].sum(axis=0)
-        repeats = findings.judged.bands[method][0, 0].sum() / sizes.sum()  # tests of each object
+        said = np.vstack([own.answer.probabilities for own in findings.judged[method].values()])
+        is_true = findings.decisions(method)["true"].to_numpy(object)[:, None] == classes
+        n, claimed, right = bands(said[:, chosen].ravel(), is_true[:, chosen].ravel())
+        repeats = len(said) / sizes.sum()  # tests of each object
         share = right[n > 0] / n[n > 0]
         low, high = share_interval(share, n[n > 0] / max(repeats, 1))
         band = {"confidence": claimed[n > 0] / n[n > 0], "right": share, "low": low, "high": high}
         frames.append(pd.DataFrame({"method": method, **band}))
     which = repr(str(sizes.idxmin())) if len(classes) == 2 else "a class"
     return figures.reliability(
-        pd.concat(frames), f"probability given to {which}", "share truly of that class"
+        pd.concat(frames), f"probability given to {which}", "share truly of that class", words
     )
 
 

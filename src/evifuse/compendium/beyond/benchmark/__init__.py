@@ -1,11 +1,12 @@
 """Our default methods beside their rivals, on data sets that played no part in making them."""
 
 from evifuse.running.study import Part, Study
-from evifuse.running.tolerances import TESTS_OF_MOVING_CELLS, Tolerance, conclusions_on_moving_cells
+from evifuse.running.tolerances import TESTS_OF_MOVING_CELLS, Tolerance
 
 _ERROR = ("error", "error_low", "error_high")
 _LOG_LOSS = ("log_loss", "log_loss_low", "log_loss_high")
 _DIFFERENCE = ("ours", "theirs", "difference", "low", "high")
+_EFFECTS = Tolerance(("estimate", "low", "high"), cell=1e-4, mean=1e-4)  # last digits, in points
 _SPREADING = "label spreading"  # among duplicate rows, rounding chooses its neighbours
 
 
@@ -25,7 +26,7 @@ PART = Part(
             seconds=190,
             tolerances={
                 "benchmark": (_last_digits("log_loss"),),
-                **conclusions_on_moving_cells("benchmark"),
+                "benchmark_effects": (_EFFECTS,),
                 "benchmark_summary": (_last_digits(*_LOG_LOSS),),
                 "benchmark_differences": (_last_digits(*_DIFFERENCE),),
             },
@@ -45,10 +46,13 @@ PART = Part(
                 "few_labels_differences": (
                     _last_digits(*_DIFFERENCE),
                     Tolerance(_DIFFERENCE, 0.001, 0.0005, {"rival": _SPREADING}),
-                    Tolerance(("holm", "holm_control", "p")),
+                    Tolerance(("holm", "holm_control")),
+                    Tolerance(("p",), where={"rival": _SPREADING}),
                 ),
                 "few_labels_tests": TESTS_OF_MOVING_CELLS,
-                **conclusions_on_moving_cells("few_labels"),
+                # Holm's correction is over all pairs, and those with label spreading move.
+                "few_labels_claims": (Tolerance(("ours",)),),
+                "few_labels_effects": (_EFFECTS, Tolerance(("holm", "holm_limit"))),
             },
         ),
     ),

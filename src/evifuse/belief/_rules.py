@@ -2,33 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from evifuse.belief import _conjunctive, _enumeration
+from evifuse.belief._focal_sets import FocalSets
 from evifuse.belief._lattice import MAX_CLASSES, allocate, positions, union
-from evifuse.belief._mass import Mass
-from evifuse.errors import InputError, listing, unknown
+from evifuse.errors import InputError, unknown
 
 
-def combine(
-    sources: Iterable[Mass], rule: str = "dempster", *, repeats: Sequence[float] | None = None
-) -> Mass:
-    """Combine any number of sources, object by object; one with a single row serves all.
-
-    Parameters
-    ----------
-    rule : str
-        "conjunctive", "dempster", "disjunctive", "cautious", "bold", "yager", "dubois_prade",
-        "pcr6" or "mean". Only "dempster" normalises, and raises :class:`TotalConflictError` where
-        it cannot. The last four are not associative, nor is "cautious" on dogmatic masses:
-        pass all sources in one call.
-    repeats : whole numbers, one for each source
-        For the first two rules: count each source that many times.
-    """
-    sources = checked(sources)
+def combined(sources: Sequence[FocalSets], rule: str, repeats: Sequence[float] | None) -> FocalSets:
     if rule not in _RULES:
         raise unknown("rule", rule, _RULES)
     if repeats is None:
@@ -39,22 +24,7 @@ def combine(
     return _RULES[rule]([_conjunctive.conjunctive(sources, repeats)])
 
 
-def checked(sources: Iterable[Mass]) -> list[Mass]:
-    sources = [] if isinstance(sources, Mass) else list(sources)
-    if not sources or not all(isinstance(source, Mass) for source in sources):
-        raise InputError("expected a list of one or more Mass objects")
-    for source in sources:
-        if source.classes != sources[0].classes:
-            raise InputError(
-                f"the frames differ: {listing(sources[0].classes)} "
-                f"against {listing(source.classes)}"
-            )
-    if len(sizes := {len(source) for source in sources} - {1}) > 1:
-        raise InputError(f"the sources have different numbers of objects: {sorted(sizes)}")
-    return sources
-
-
-def _conjunctive_rule(sources: list[Mass]) -> Mass:
+def _conjunctive_rule(sources: Sequence[FocalSets]) -> FocalSets:
     if len(sources[0].classes) > MAX_CLASSES:
         try:
             _conjunctive.lattice_of(sources)
@@ -63,7 +33,7 @@ def _conjunctive_rule(sources: list[Mass]) -> Mass:
     return _conjunctive.conjunctive(sources)
 
 
-def _disjunctive(sources: list[Mass]) -> Mass:
+def _disjunctive(sources: Sequence[FocalSets]) -> FocalSets:
     """Sparse sources pair by pair; dense ones as the conjunctive rule on complements."""
     result, *others = sources
     for other in others:
@@ -75,33 +45,33 @@ def _disjunctive(sources: list[Mass]) -> Mass:
     return result
 
 
-def _bold(sources: list[Mass]) -> Mass:
+def _bold(sources: Sequence[FocalSets]) -> FocalSets:
     """The cautious rule's dual (Denœux 2008). Masses without conflict get its limit."""
     return _complement(_conjunctive.cautious(list(map(_complement, sources))))
 
 
-def _complement(source: Mass) -> Mass:
+def _complement(source: FocalSets) -> FocalSets:
     dense = source.to_dense()
-    return Mass.scaled(source.classes, range(1, dense.shape[1]), dense[:, -2::-1])
+    return FocalSets.scaled(source.classes, range(1, dense.shape[1]), dense[:, -2::-1])
 
 
-def _yager(sources: list[Mass]) -> Mass:
+def _yager(sources: Sequence[FocalSets]) -> FocalSets:
     """The conflict counts as ignorance."""
     both = _conjunctive_rule(sources)
     return replace(both, log_agreement=np.zeros(len(both))).discount(np.exp(both.log_agreement))
 
 
-def _mean(sources: list[Mass]) -> Mass:
+def _mean(sources: Sequence[FocalSets]) -> FocalSets:
     sets = union([source.sets for source in sources])
     values = allocate(max(map(len, sources)), len(sets))
     scale = np.max(np.broadcast_arrays(-1e300, *(s.log_agreement for s in sources)), axis=0)
     for source in sources:
         weight = np.exp(source.log_agreement - scale) / len(sources)
         values[:, positions(source.sets, sets)] += source.shares * weight[:, None]
-    return Mass.scaled(sources[0].classes, sets, values, scale)
+    return FocalSets.scaled(sources[0].classes, sets, values, scale)
 
 
-_RULES: dict[str, Callable[[list[Mass]], Mass]] = {
+_RULES: dict[str, Callable[[Sequence[FocalSets]], FocalSets]] = {
     "conjunctive": _conjunctive_rule,
     "dempster": lambda sources: _conjunctive_rule(sources).normalise(),
     "disjunctive": _disjunctive,

@@ -1,0 +1,116 @@
+"""The two benchmarks' parameters, and their calls of ``evifuse.evaluation``."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, ClassVar
+
+import pandas as pd
+from pydantic import Field, PositiveInt
+
+from evifuse.compendium.grids import DataGrid
+from evifuse.datasets.corruption import Corruption
+from evifuse.datasets.layouts import Layout
+from evifuse.errors import unknown
+from evifuse.evaluation import Result, benchmark, few_labels
+from evifuse.evaluation.label_rivals import (
+    CLASSIFIERS,
+    FUSED,
+    GIVEN,
+    OWN_CLASSIFIER,
+    USUAL_CLASSIFIERS,
+)
+from evifuse.evaluation.methods import FUSIONS, USUAL_K, resolve_methods
+from evifuse.evaluation.table_rivals import TABLE_RIVALS, USUAL_METHODS
+from evifuse.report.tables import wide
+from evifuse.running.parameters import Labelled, Several, Share
+from evifuse.tasks.runner import Runner
+
+QUICK_DATA = ("glass", "wdbc", "zoo")
+"""Development data, so that trying a change does not look at the evaluation data."""
+
+
+class SuiteGrid(DataGrid):
+    """Without ``datasets``, the 20 evaluation data sets, whatever the user has added."""
+
+    repeats: PositiveInt = 3
+    max_rows: int = Field(2500, ge=40)  # as in the suite; it bounds the time on a user's data
+
+    def options(self, runner: Runner) -> dict[str, Any]:
+        names = ("datasets", "target", "reading", "repeats", "max_rows", "seed")
+        workers = {"jobs": runner.jobs, "scheduler": runner.scheduler}
+        return {name: getattr(self, name) for name in names} | workers
+
+
+class TablesGrid(SuiteGrid):
+    QUICK: ClassVar[dict[str, Any]] = {
+        "datasets": QUICK_DATA,
+        "repeats": 1,
+        "layouts": ("apart", "skewed"),
+    }
+
+    methods: Labelled = USUAL_METHODS
+    control: str | None = None
+    site: Any = None
+    layouts: Several[Layout] | None = None
+    n_tables: Several[PositiveInt] = (5,)
+    k: PositiveInt = USUAL_K
+
+    def run(self, runner: Runner) -> Result:
+        """A name on its own joins the usual methods, as the control; so does your first own."""
+        given, known = self.methods, FUSIONS | TABLE_RIVALS
+        if isinstance(given, tuple) and len(given) == 1:
+            given = (*given, *USUAL_METHODS)
+        methods = resolve_methods(given, known, USUAL_METHODS)
+        own = [label for label, method in methods.items() if method.is_own]
+        control = (self.control or next(iter(own or methods))).rpartition(".py:")[2]
+        if control not in methods:
+            raise unknown("control", control, methods)
+        return benchmark(
+            methods={control: methods[control]} | methods,
+            site=self.site,
+            layouts=self.layouts,
+            n_tables=self.n_tables,
+            k=self.k,
+            **self.options(runner),
+        )
+
+
+class LabelsGrid(SuiteGrid):
+    QUICK: ClassVar[dict[str, Any]] = {
+        "datasets": QUICK_DATA[:2],
+        "repeats": 1,
+        "corruptions": ("none",),
+    }
+
+    classifiers: Labelled = USUAL_CLASSIFIERS
+    corruptions: Several[Corruption] = ("none", "missing", "label_noise")
+    missing_share: Share = 0.3
+    noise_share: Share = 0.3
+    train_share: Annotated[float, Field(gt=0, lt=1)] = 0.1
+
+    def run(
+        self, runner: Runner, classifiers: Any = None, n_corruptions: int | None = None
+    ) -> Result:
+        """Its own classifiers or the given ones, under all its corruptions or the first few."""
+        given = classifiers or self.classifiers
+        return few_labels(
+            methods=resolve_methods(given, CLASSIFIERS, USUAL_CLASSIFIERS, are_classifiers=True),
+            labelled=self.train_share,
+            corruption={
+                kind: self.missing_share if kind == "missing" else self.noise_share
+                for kind in self.corruptions[:n_corruptions]
+            },
+            **self.options(runner),
+        )
+
+    def around_classifiers(self, runner: Runner) -> pd.DataFrame:
+        """The error of classifiers that a user might give, alone and fused, on each data set."""
+        pairs = {name: (name, f"fused {name}") for name in GIVEN}
+        pairs["RidgeBayes, the default"] = (OWN_CLASSIFIER, FUSED)
+        result = self.run(runner, [name for pair in pairs.values() for name in pair], 1)
+        errors = wide(result.scores, ["dataset"], "method", "error")
+        frames = {
+            name: errors[list(pair)].set_axis(["alone", "fused"], axis=1)
+            for name, pair in pairs.items()
+        }
+        return pd.concat(frames, names=["classifier"]).reset_index()

@@ -1,0 +1,145 @@
+"""Fit a method on some tables, let it answer, and check what it says."""
+
+from __future__ import annotations
+
+import copy
+import inspect
+import warnings
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.exceptions import ConvergenceWarning
+
+from evifuse.arrays import Floats, Indices, Labels, Mask
+from evifuse.dispersed import DispersedClassifier
+from evifuse.errors import InputError, listing
+from evifuse.evaluation.methods import USUAL_K, Method
+from evifuse.evaluation.pooling import Pooled
+from evifuse.neighbors import Missing
+from evifuse.stats import most_probable
+from evifuse.tabular import Table
+from evifuse.ties import top_set
+
+_SUM = 1e-4  # admits probabilities in single precision
+
+
+class Answer(NamedTuple):
+    """For n queries and all c classes. The probabilities are NaN if a classifier has none."""
+
+    probabilities: Floats
+    decisions: Labels
+
+    def sets(self) -> Mask:
+        """Each decision, with the classes that tie with it."""
+        decided = self.decisions[:, None] == np.arange(self.probabilities.shape[1])
+        tied = top_set(self.probabilities)
+        return np.where((tied & decided).any(axis=1, keepdims=True), tied, decided)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """All that a method may see: there are no test labels here.
+
+    ``unlabelled`` are further rows of some tables, and ``sites`` the table that each query is
+    from. ``groups`` number the people behind each table's rows, if some have several.
+    """
+
+    dataset: str
+    tables: Mapping[str, pd.DataFrame]
+    target: Hashable
+    queries: pd.DataFrame
+    classes: NDArray[Any]
+    seed: int
+    unlabelled: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    sites: NDArray[Any] | None = None
+    groups: Mapping[str, Indices] | None = None
+
+    @property
+    def prior(self) -> Floats:
+        labels = [self._positions(table[self.target]) for table in self.tables.values()]
+        counts = np.bincount(np.concatenate(labels), minlength=len(self.classes))
+        return counts / counts.sum()
+
+    def answer(self, method: Method, k: int = USUAL_K, missing: Missing = "shrink") -> Answer:
+        """At real sites, a method that has ``adapt`` answers each one's queries after that."""
+        said = np.tile(self.prior, (len(self.queries), 1))
+        whole = Answer(said, said.argmax(axis=1))
+        if said.max() == 1:  # most methods refuse a single class
+            return whole
+        with method.running_on(self.dataset), warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)  # it would come once for each fit
+            model = method.estimator(self.seed, k, missing)
+            self._fit(model, method)
+            if self.sites is None or not hasattr(model, "adapt"):
+                return self._ask(model, method, self.queries)
+            for site in pd.unique(self.sites):
+                own, rows = copy.deepcopy(model), self.sites == site
+                if site in self.tables:
+                    own = own.adapt(self.tables[site].copy(), self.target) or own
+                part = self._ask(own, method, self.queries[rows])
+                whole.probabilities[rows], whole.decisions[rows] = part
+        return whole
+
+    def _fit(self, model: Any, method: Method) -> None:
+        if method.needs_linked_rows:  # then every table has the same rows
+            joined = pd.concat(self.tables.values(), axis=1)
+            joined = joined.loc[:, ~joined.columns.duplicated()]
+            y, groups = joined.pop(self.target), next(iter((self.groups or {}).values()), None)
+            columns = [joined.columns.get_indexer(t.columns[:-1]) for t in self.tables.values()]
+            model.fit(replace(Table.of(joined), groups=groups), y, columns)
+            return
+        tables = {name: table.copy() for name, table in self.tables.items()}
+        for name, rest in self.unlabelled.items():
+            if name in tables and isinstance(model, DispersedClassifier | Pooled):
+                # As objects, or whole numbers would become floats beside the gaps.
+                own = tables[name].astype({self.target: object})
+                tables[name] = pd.concat([own, rest[own.columns[:-1]]], ignore_index=True)
+        parameters = inspect.signature(model.fit_tables).parameters.values()
+        checks = any(p.name == "accept" or p.kind is p.VAR_KEYWORD for p in parameters)
+        # The tables were cut from one, or checked whole.
+        model.fit_tables(tables, self.target, **({"accept": True} if checks else {}))
+
+    def _ask(self, model: Any, method: Method, queries: pd.DataFrame) -> Answer:
+        said = np.full((len(queries), len(self.classes)), np.nan)
+        if hasattr(model, "predict_proba"):
+            said = self._probabilities(model, queries.copy())
+            # A built-in method's `predict` would compute the same again.
+            if not (method.is_own and hasattr(model, "predict")):
+                return Answer(said, most_probable(said))
+        elif not (method.is_classifier and hasattr(model, "predict")):
+            raise InputError("it gives no probabilities: it has no `predict_proba`")
+        decided = np.asarray(model.predict(queries.copy()), dtype=object)
+        if decided.shape != (len(queries),):
+            raise InputError(f"predict returned the shape {decided.shape}, not ({len(queries)},)")
+        return Answer(said, self._positions(decided))
+
+    def _probabilities(self, model: Any, queries: pd.DataFrame) -> Floats:
+        if not hasattr(model, "classes_"):
+            raise InputError("it has no `classes_` to name the columns of its probabilities")
+        said, own = np.asarray(model.predict_proba(queries), float), self._positions(model.classes_)
+        if said.shape != (len(queries), len(own)):
+            raise InputError(
+                f"predict_proba returned the shape {said.shape}, "
+                f"not (objects, classes) = {(len(queries), len(own))}"
+            )
+        valid = (said >= 0).all(axis=1) & (np.abs(said.sum(axis=1) - 1) < _SUM)
+        if not valid.all():
+            raise InputError(
+                f"predict_proba returned {said[valid.argmin()].round(3).tolist()}, but "
+                "probabilities are numbers from 0 to 1 that add up to 1"
+            )
+        padded = np.zeros((len(queries), len(self.classes)))
+        padded[:, own] = said
+        return padded
+
+    def _positions(self, labels: Any) -> Labels:
+        labels = np.asarray(labels, dtype=object)
+        found = pd.Index(self.classes, dtype=object).get_indexer(pd.Index(labels, dtype=object))
+        if (found < 0).any():
+            strangers = listing(pd.unique(labels[found < 0]))
+            raise InputError(f"it names the classes {strangers}, not {listing(self.classes)}")
+        return found
