@@ -192,6 +192,7 @@ def test_an_own_object_predicts_and_a_failure_has_its_traceback(cli, wine, works
     printed = cli("predict query.csv --tables a.csv b.csv --target kind --method mine.py:Mine")
     assert set(table(printed)["prediction"]) == {"+"}
     with pytest.raises(
-        SystemExit, match=r"(?s)'broken' failed on the data set 'iris'.*return 1 / 0"
+        SystemExit,
+        match=r"(?s)'broken' failed on the data set 'iris'.*mine.py\", line 9, in broken",
     ):
         cli("benchmark iris --method sum,mine.py:broken --out out --quick --jobs 1")

@@ -43,9 +43,15 @@ def test_classes_that_no_table_has_together():
     )
 
 
+def on_draw(draw, local=None):
+    return DispersedClassifier(local, random_state=0).fit(
+        draw.train, draw.train_labels, draw.columns
+    )
+
+
 def test_the_default_beats_the_sum_rule():
     draw = Cases(datasets="vehicle", n_tables=7).cases()[0].draw()
-    default, summed = (draw.fit(DispersedClassifier(local), 0) for local in (None, GowerKNN()))
+    default, summed = (on_draw(draw, local) for local in (None, GowerKNN()))
     truth = draw.test_labels
     assert default.score(draw.test, truth) > summed.score(draw.test, truth) + 0.03
 
@@ -83,7 +89,7 @@ def test_calibrating_on_few_objects_does_no_harm(n_objects):
     changes = []
     for case in Cases(datasets="vehicle,artificial", n_tables=3).cases(2):
         draw = case.draw()
-        model, given = draw.fit(DispersedClassifier(), 0), np.arange(len(draw.test)) < n_objects
+        model, given = on_draw(draw), np.arange(len(draw.test)) < n_objects
         rest = draw.test.take(~given), draw.test_labels[~given]
         before = model.score(*rest)
         changes.append(

@@ -162,7 +162,7 @@ def test_a_cell_gives_a_papers_notebook_frames_and_functions(workspace, name, se
     table = pd.read_csv(folder / f"results/{name}.csv")
     errors = table["e_one"] if "e_one" in table else 1 - table["accuracy"] / 100
     assert errors.min() > 0.2
-    assert errors.mean() == pytest.approx(0.5, abs=0.15)
+    assert errors.mean() > 0.4
     assert "middle" in table.to_numpy()
     assert table.filter(like="printed").isna().all(axis=None)  # this is not the paper's Vehicle
     assert (folder / f"results/{name}_tests.csv").exists()

@@ -94,7 +94,11 @@ class Method:
             message = f"method {self.label!r} failed on the data set {dataset!r}: "
             if isinstance(cause, InputError):
                 raise MethodError(message + str(cause)) from None
-            raise MethodError(message + _described(cause)) from None
+            # Code that was sent to a worker has lost the name of its file.
+            source = self.spec.rpartition(":")[0] or self.label
+            raise MethodError(
+                message + _described(cause).replace("<dynamic-code>", source)
+            ) from None
 
 
 def _described(error: BaseException) -> str:
