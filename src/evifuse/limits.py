@@ -1,4 +1,4 @@
-"""The largest inputs that evifuse takes. Beyond them, memory would run out before an answer."""
+"""The largest inputs that evifuse takes. Beyond them, time or memory would run out before an answer."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ from evifuse.errors import InputError
 
 LIMITS = {
     "columns": 50_000,  # a whole expression array
+    "columns to explain": 1_000,  # each takes one more prediction of all the columns
     "classes": 1_000,  # the default model holds a matrix for each
-    "tables": 500,  # the product rule solves as many equations for each object
+    "tables": 500,  # each is a model of its own, and a part of every profile
     "bytes in a score file, unpacked": 2**30,
 }
 

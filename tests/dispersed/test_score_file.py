@@ -32,12 +32,12 @@ def with_members(**changes):
 
 def test_a_flipped_bit_is_damage_or_changes_nothing():
     content, rng, n_read = Scores.read(RELEASED).to_bytes(), np.random.default_rng(0), 0
-    expected = fuse_scores([read(content)]).to_frame()
+    expected = fuse_scores([read(content)])[1].to_frame()
     for _ in range(300):
         flipped = bytearray(content)
         flipped[rng.integers(len(content))] ^= 1 << rng.integers(8)
         with suppress(InputError):
-            assert_frame_equal(fuse_scores([read(flipped)]).to_frame(), expected)
+            assert_frame_equal(fuse_scores([read(flipped)])[1].to_frame(), expected)
             n_read += 1
     assert n_read < 150
 

@@ -129,10 +129,8 @@ def test_judging_cuts_on_a_sample_keeps_a_weak_signal(rng):
 
     def error(n_judges):
         votes = np.zeros((1000, 4))
-        for _ in range(20):
-            rows = np.argsort(y[:8000])
-            tree = grow(X.T.copy(), rows, y[rows], 4, 3, n_judges, rng)
-            add_votes(tree, X[8000:], votes)
+        trees = grow(X.T.copy(), np.argsort(y[:8000]), y, 100, 1.0, 4, 3, n_judges, rng)
+        add_votes(trees, X[8000:], votes)
         return (votes.argmax(axis=1) != y[8000:]).mean()
 
     assert error(128) == pytest.approx(error(8000), abs=0.01)

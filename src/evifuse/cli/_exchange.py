@@ -52,7 +52,7 @@ def score(options: Namespace) -> None:
     The file holds scores, aggregates, and no row of the table. This is not anonymisation:
     well-chosen queries can reveal a great deal about a table.
     """
-    from evifuse.datasets import input_files, local_tables, open_sources, read_query
+    from evifuse.datasets import input_files, local_tables, open_sources, read_query, table_groups
     from evifuse.dispersed.score_file import Scores
     from evifuse.evaluation.methods import method_for_tables
     from evifuse.workspace import refuse_overwriting, write_atomically
@@ -77,6 +77,7 @@ def score(options: Namespace) -> None:
         query=query.fingerprint(),
         identifiers=query.identifier_prints(),
         accept=options.accept or (),
+        groups=table_groups([data])[name],
     )
     tell(f"{data.name}: {'; '.join(data.report())}")
     if query.X.empty:
@@ -97,7 +98,7 @@ def score(options: Namespace) -> None:
 
 def fuse(options: Namespace) -> None:
     """Fuse score files, and print what `evifuse predict` would."""
-    from evifuse.dispersed.score_file import Scores, fuse_scores
+    from evifuse.dispersed.score_file import Scores, by_source, fuse_scores
     from evifuse.evaluation.methods import method_for_tables
     from evifuse.reading import naming
 
@@ -107,13 +108,13 @@ def fuse(options: Namespace) -> None:
             scores.append(Scores.read(path))
     method = method_for_tables(options.method or _their_method(scores))
     model = method.estimator()
-    decision = fuse_scores(scores, model, method.spec, options.accept or ())
+    federation, decision = fuse_scores(scores, model, method.spec, options.accept or ())
     weights = _options.class_weight(options) or model.class_weight
-    tell(*decision.federation.alignment())
+    tell(*federation.alignment())
     if options.truth is None:
         print_decisions(decision.to_frame(weights, options.coverage))
     else:
-        sources, classes = decision.by_source(weights), decision.federation.classes.tolist()
+        sources, classes = by_source(federation, decision, weights), decision.classes.tolist()
         print_csv(_judged(sources, classes, _truth(options, scores), options.coverage))
 
 
@@ -133,8 +134,8 @@ def _judged(
     """A row for each source. Objects without a class are left out."""
     import pandas as pd
 
-    from evifuse.dispersed import positions_of
     from evifuse.evaluation.measures import in_detail
+    from evifuse.sites import positions_of
 
     known = truth.notna().to_numpy()
     labels = positions_of(truth[known].tolist(), classes)

@@ -15,6 +15,11 @@ if TYPE_CHECKING:
     from evifuse.datasets import Dataset
     from evifuse.evaluation.methods import Method
 
+_MARKS = {
+    "outside": "lie outside the tables' range in {}, so check their units",
+    "taken_as_missing": "have a code such as 9999 in {}, which was taken as missing",
+}
+
 
 def register(commands: Any) -> None:
     parser = _options.command(commands, predict)
@@ -52,10 +57,14 @@ def _explained(
     method: Method, datasets: list[Dataset], X: pd.DataFrame, options: Namespace
 ) -> tuple[pd.DataFrame, list[str]]:
     """The decisions with their grounds, and how the tables were aligned."""
-    from evifuse.datasets import local_tables
+    from evifuse.datasets import local_tables, table_groups
     from evifuse.dispersed import DispersedClassifier
+    from evifuse.sites import check_tables
 
     model, weights = method.estimator(), _options.class_weight(options)
+    (tables, target), groups = local_tables(datasets, unlabelled=True), table_groups(datasets)
+    if len(tables) > 1:
+        check_tables(tables, target, options.accept or (), groups)
     if getattr(type(model), "predict", None) is not DispersedClassifier.predict:
         if weights or options.coverage or options.explain:
             raise InputError(
@@ -63,7 +72,7 @@ def _explained(
             )
         return _own_decisions(method, *local_tables(datasets), X), []
     model.class_weight = weights or model.class_weight
-    model.fit_tables(*local_tables(datasets, unlabelled=True), accept=options.accept or ())
+    model.fit_tables(tables, target, accept=True, groups=groups)
     return model.explain(X, coverage=options.coverage, columns=options.explain), model.alignment_
 
 
@@ -86,6 +95,10 @@ def print_decisions(explained: pd.DataFrame) -> None:
     """Labels are printed exactly: this output is for programs."""
     if "tables" in explained and (silent := (explained["tables"] == 0).sum()):
         tell(f"No table has evidence for {silent} of the objects; the class shares decide them.")
+    for column, what in _MARKS.items():
+        if column in explained and (marked := explained[column] != "").any():
+            names = listing(dict.fromkeys("|".join(explained[column][marked].unique()).split("|")))
+            tell(f"{marked.sum()} of the objects {what.format(names)}; see the column `{column}`.")
     print_csv(explained.set_axis(range(1, len(explained) + 1)).rename_axis("row"))
 
 

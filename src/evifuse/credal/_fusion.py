@@ -17,29 +17,32 @@ from evifuse.credal._clustering import Clustering
 from evifuse.credal._evidence import DiscountedFusion
 from evifuse.credal._mechanisms import Mechanism2012, Mechanism2017
 from evifuse.credal._partitions import PartitionEnsemble
+from evifuse.decisions import ClassWeight, DecidingClassifier, Decision, weights_of
 from evifuse.errors import InputError, unknown
 from evifuse.evidential import EvidentialKNN
-from evifuse.local import RidgeBayes, held_out_probabilities
+from evifuse.local import Ranges, RidgeBayes, held_out_probabilities, with_people
 from evifuse.tabular import (
     AnyClassifier,
     NumericEncoder,
     Table,
-    TableClassifier,
     as_probabilities,
     encode_target,
 )
 from evifuse.threads import one_blas_thread
 
+_MARGIN = 0.1  # of a range, by which a query may lie outside it for the classifier
 _PUBLISHED = {"2012": Mechanism2012, "2017": Mechanism2017}
 
 
-class CredalFusion(TableClassifier):
+class CredalFusion(DecidingClassifier):
     """Fuse any classifier with a clustering of labelled and unlabelled rows.
 
     By default the clustering is an ensemble of random partitions. Their masses come from the
     training labels. The classifier and the clustering are each discounted by how they do on
-    held-out rows, so a classifier other than the default is fitted six times. Far from the
-    training rows, the mass goes to the frame. This works for any number of classes; the
+    held-out rows, so a classifier other than the default is fitted six times. The unlabelled rows
+    then get classes, which their clusters pass on to their neighbours. The labelled rows should be
+    a random sample that has every class. Far from the training rows, the mass goes to the frame;
+    ``explain`` shows that mass as ``ignorance``. This works for any number of classes; the
     published mechanisms take at most 20, and their time doubles with each.
 
     It scales and encodes for its clustering itself. Put a pipeline inside it, as the
@@ -59,6 +62,8 @@ class CredalFusion(TableClassifier):
     unlabelled : label, None or "auto"
         What marks a row of ``X`` without a label, beside a missing one. "auto" is None, but
         refuses -1 beside two classes or more: scikit-learn marks such rows so.
+    class_weight : "balanced" or mapping from a class to its weight, optional
+        Weighs the decision, and leaves the probabilities alone.
 
     Attributes
     ----------
@@ -83,6 +88,7 @@ class CredalFusion(TableClassifier):
         n_clusters: int | None = None,
         n_partitions: int = 400,
         unlabelled: Any = "auto",
+        class_weight: ClassWeight = None,
         random_state: Any = None,
     ) -> None:
         self.classifier = classifier
@@ -91,9 +97,10 @@ class CredalFusion(TableClassifier):
         self.n_clusters = n_clusters
         self.n_partitions = n_partitions
         self.unlabelled = unlabelled
+        self.class_weight = class_weight
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, X_unlabelled: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, X_unlabelled: Any = None, groups: Any = None) -> Self:
         """Fit the classifier on X. The clustering also sees ``X_unlabelled``.
 
         The published mechanisms cluster ``X_unlabelled`` alone, or X without it.
@@ -103,6 +110,9 @@ class CredalFusion(TableClassifier):
         X : table of shape (n, p)
         y : array of shape (n,)
         X_unlabelled : table of shape (m, p), optional
+        groups : array of shape (n,), optional
+            Whom each row of X is of; a person's rows are held out together. Without it, a column
+            whose equal rows are near-duplicates tells that.
 
         Returns
         -------
@@ -116,10 +126,13 @@ class CredalFusion(TableClassifier):
         if self.n_clusters is not None:
             check_scalar(self.n_clusters, "n_clusters", Integral, min_val=1)
         check_scalar(self.n_partitions, "n_partitions", Integral, min_val=1)
-        table, y, unlabelled = self._apart(self._fit_table(X), y, X_unlabelled)
+        table, y, unlabelled = self._apart(with_people(self._fit_table(X), groups), y, X_unlabelled)
         self.classes_, labels = encode_target(y, table)
         if published and len(self.classes_) > MAX_CLASSES:
             raise InputError(f"the published mechanisms take at most {MAX_CLASSES} classes")
+        self.prior_ = np.bincount(labels) / len(labels)
+        weights_of(self.class_weight, self.classes_, self.prior_)  # a wrong name fails now
+        self.ranges_ = Ranges(table)
         seed = check_random_state(self.random_state).randint(2**31)
         classifier = self.classifier
         if classifier is None:
@@ -148,14 +161,31 @@ class CredalFusion(TableClassifier):
         if self.published_:
             fused = self.published_.mass(*self._published_sources(table))
             return replace(fused, classes=tuple(self.classes_.tolist()))
-        masses = self.fusion_.masses(table, as_probabilities(self.classifier_.scores(table)))
-        return Mass.from_singletons(masses, self.classes_.tolist())
+        return Mass.from_singletons(self._masses(table)[0], self.classes_.tolist())
 
-    def _probabilities(self, table: Table) -> Floats:
-        """The pignistic ones."""
+    def _query(self, X: Any) -> Table:
+        return self._query_table(X)
+
+    def _decide(self, query: Table) -> Decision:
+        about = self.schema_.names, self.ranges_.places(query)
         if self.published_:
-            return self.published_.probabilities(*self._published_sources(table))
-        return self.predict_mass(table).pignistic()
+            said = self.published_.probabilities(*self._published_sources(query))
+            settled = np.eye(len(self.classes_))[said.argmax(axis=1)]
+            return Decision(self.classes_, self.prior_, said, *about, preferred=settled)
+        masses, fused, sources = self._masses(query)
+        pignistic = masses[:, :-1] + masses[:, -1:] / len(self.classes_)
+        facts = {"ignorance": masses[:, -1]}
+        return Decision(self.classes_, self.prior_, pignistic, *about, sources, facts, fused)
+
+    def _masses(self, table: Table) -> tuple[Floats, Floats, dict[str, Floats]]:
+        """Also the probabilities before the discount for distance, and each source's own."""
+        said = self._classify(table)
+        fused, of_clusters = self.fusion_.fused(table, said)
+        masses = self.fusion_.masses(self.ranges_.clipped(table, np.inf), fused)
+        return masses, fused, {"classifier": said, "clustering": of_clusters}
+
+    def _classify(self, table: Table) -> Floats:
+        return as_probabilities(self.classifier_.scores(self.ranges_.clipped(table, _MARGIN)))
 
     def _apart(self, table: Table, y: Any, X_unlabelled: Any) -> tuple[Table, Any, Table | None]:
         """The labelled rows, their labels, and all the rows without one."""
@@ -178,7 +208,7 @@ class CredalFusion(TableClassifier):
         if not absent.any():
             return table, y, given
         rows = [table.values[absent], *([] if given is None else [given.values])]
-        return table.take(~absent), y[~absent], replace(table, values=np.vstack(rows))
+        return table.take(~absent), y[~absent], replace(table, values=np.vstack(rows), groups=None)
 
     def _fit_partitions(
         self, classifier: Any, table: Table, labels: Labels, unlabelled: Table | None, seed: int
@@ -197,6 +227,8 @@ class CredalFusion(TableClassifier):
                 most_clusters=self.n_clusters,
             )
             self.fusion_ = DiscountedFusion(ensemble, table, labels, checked, held_out)
+            if unlabelled:
+                self.fusion_.learn_from_unlabelled(table, labels, unlabelled, self._classify)
         self.discounts_ = self.fusion_.discounts
 
     def _fit_published(self, table: Table, labels: Labels, clustered: Table, seed: int) -> None:

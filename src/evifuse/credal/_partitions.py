@@ -7,9 +7,12 @@ discounting a source multiplies it.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import numpy as np
+import pandas as pd
 from scipy.special import softmax
 
 from evifuse.arrays import Floats, Indices, Labels, Mask, Singles
@@ -33,19 +36,21 @@ _BLOCK = 1024  # rows whose coordinates stay in the CPU's cache
 class Partition:
     """Centres on some coordinates, and their clusters' label ``counts`` (clusters + 1, c).
 
-    The last row, of zeros, is for an object that has none of the coordinates.
+    The last row, of zeros, is for an object that has none of the coordinates. ``clusters`` are
+    those of the labelled rows.
     """
 
     columns: Indices
     centres: Singles
     counts: Floats
-    checked_clusters: Indices
+    clusters: Indices
 
 
 class PartitionEnsemble:
     """Partitions of the labelled and unlabelled rows, on random sets of coordinates.
 
-    ``held_out`` is their evidence on the training rows ``checked``, each without its own label.
+    ``held_out`` is their evidence on the training rows ``checked``, each without its own person's
+    labels.
     """
 
     def __init__(
@@ -61,38 +66,51 @@ class PartitionEnsemble:
     ) -> None:
         self.prior = np.bincount(labels) / len(labels)
         rows = train.values if unlabelled is None else np.vstack([train.values, unlabelled.values])
-        everything = replace(train, values=rows[rng.permutation(len(rows))])
+        everything = replace(train, values=rows[rng.permutation(len(rows))], groups=None)
         self.coordinates = Coordinates(everything)
         sample = self.coordinates.of(everything.take(slice(_SAMPLE)))
         labelled = self.coordinates.of(train)
         finest = min(len(labels) / _LABELS_A_CLUSTER, _MOST_CLUSTERS)
         ceiling = most_clusters or max(2 * len(self.prior), finest)
         self.partitions = [
-            self._partition(sample, labelled, labels, checked, ceiling, rng)
-            for _ in range(n_partitions)
+            self._partition(sample, labelled, labels, ceiling, rng) for _ in range(n_partitions)
         ]
-        self._weigh(np.isnan(labelled[:, checked]), labels[checked])
+        self._weigh(np.isnan(labelled[:, checked]), labels, checked, train.groups)
 
-    def evidence(self, table: Table) -> Floats:
-        """The partitions' combined evidence, (n, c)."""
-        total = np.zeros((len(table), len(self.prior)))
+    def evidence(self, table: Table, shares: Sequence[Floats] = ()) -> tuple[Floats, Floats]:
+        """The partitions' combined evidence (n, c), and the mean of their clusters' ``shares``."""
+        total, smoothed = np.zeros((2, len(table), len(self.prior)))
 
         def work(rows: slice) -> None:
             points = self.coordinates.of(table.take(rows))
             gaps = np.isnan(points) if np.isnan(points).any() else None
-            for one, by_cluster in zip(self.partitions, self.weighted, strict=True):
-                said = by_cluster.take(assign(points, one.columns, one.centres), axis=0)
+            for one, by_cluster, own in zip_longest(self.partitions, self.weighted, shares):
+                clusters = assign(points, one.columns, one.centres)
+                said = by_cluster.take(clusters, axis=0)
                 total[rows] += said if gaps is None else said * _sureness(gaps, one)
+                if own is not None:
+                    smoothed[rows] += own.take(clusters, axis=0)
 
         for_blocks(work, len(table), _BLOCK)
-        return total
+        return total, smoothed
+
+    def cluster_shares(self, table: Table, memberships: Floats) -> list[Floats]:
+        """For each partition, its weight times each cluster's mean of the rows' memberships (n, c)."""
+        points, overall, shares = self.coordinates.of(table), memberships.mean(axis=0), []
+        for one, weight in zip(self.partitions, self.exponents / _TOTAL_WEIGHT, strict=True):
+            clusters = assign(points, one.columns, one.centres) % len(one.counts)
+            sums = np.column_stack(
+                [np.bincount(clusters, own, len(one.counts)) for own in memberships.T]
+            )
+            sizes = sums.sum(axis=1, keepdims=True)
+            shares.append(weight * np.where(sizes > 0, sums / sizes.clip(1e-9), overall))
+        return shares
 
     def _partition(
         self,
         sample: Singles,
         labelled: Singles,
         labels: Labels,
-        checked: Indices,
         ceiling: float,
         rng: np.random.Generator,
     ) -> Partition:
@@ -107,14 +125,22 @@ class PartitionEnsemble:
         clusters = assign(labelled, columns, centres)
         np.add.at(counts, (clusters, labels), 1.0)
         counts[-1] = 0
-        return Partition(columns, centres, counts, clusters[checked])
+        return Partition(columns, centres, counts, clusters)
 
-    def _weigh(self, gaps: Mask, labels: Labels) -> None:
+    def _weigh(self, gaps: Mask, labels: Labels, checked: Indices, groups: Indices | None) -> None:
         """Prefer the partitions whose clusters predict a held-out label, by Brier's score."""
-        truth = np.eye(len(self.prior))[labels]
+        everyone = np.eye(len(self.prior))[labels]
+        truth, person = (
+            everyone[checked],
+            pd.factorize(np.arange(len(labels)) if groups is None else groups)[0],
+        )
 
         def others(one: Partition) -> Floats:
-            return (one.counts[one.checked_clusters] - truth).clip(0)
+            own = truth
+            if person.max() < len(labels) - 1:
+                cell = pd.factorize(person * len(one.counts) + one.clusters % len(one.counts))[0]
+                own = np.column_stack([np.bincount(cell, has) for has in everyone.T])[cell[checked]]
+            return (one.counts[one.clusters[checked]] - own).clip(0)
 
         def brier(counts: Floats) -> Floats:
             shares = (counts + self.prior) / (counts.sum(axis=1, keepdims=True) + 1)
@@ -122,8 +148,11 @@ class PartitionEnsemble:
 
         errors = np.array([brier(others(one)) for one in self.partitions])
         totals = errors.sum(axis=1, keepdims=True)
-        # A row is held out of the weights too, or its evidence would look better than it is.
-        weights, without_row = _preferring(totals), _preferring(totals - errors)
+        # A person is held out of the weights too, or the evidence would look better than it is.
+        own_errors = np.array(
+            [np.bincount(person[checked], row)[person[checked]] for row in errors]
+        )
+        weights, without_row = _preferring(totals), _preferring(totals - own_errors)
         self.exponents = weights[:, 0]
         self.weighted, self.held_out = [], np.zeros_like(truth)
         for one, weight, by_row in zip(self.partitions, weights, without_row, strict=True):

@@ -13,6 +13,7 @@ from evifuse.datasets._sources import (
     local_tables,
     open_sources,
     require_classes,
+    table_groups,
 )
 from evifuse.reading import Column, read_table
 
@@ -37,5 +38,6 @@ __all__ = [
     "read_truth",
     "require_classes",
     "suite",
+    "table_groups",
     "with_sites",
 ]

@@ -14,7 +14,6 @@ from pydantic import ValidationError
 
 from evifuse.datasets._catalogue import read_files
 from evifuse.datasets._dataset import Dataset
-from evifuse.datasets._familiar import check_familiar
 from evifuse.datasets._sources import is_plain_file
 from evifuse.errors import InputError, listing
 from evifuse.reading import (
@@ -30,6 +29,7 @@ from evifuse.reading import (
     read_sheet,
     typed,
 )
+from evifuse.sites import check_familiar
 from evifuse.tabular import fold, matcher, normalised
 
 

@@ -125,6 +125,18 @@ def local_tables(
     return tables, target
 
 
+def table_groups(datasets: Sequence[Dataset]) -> dict[str, Any]:
+    """For each of the ``local_tables`` with its unlabelled rows: whom each row is of, or None."""
+    found = []
+    for data in datasets:
+        for table, whole in zip(
+            *(data.local_tables(unlabelled=u).values() for u in (False, True)), strict=True
+        ):
+            rest = [None] * (len(whole) - len(table))
+            found.append(None if data.groups is None else [*data.groups[table.index], *rest])
+    return dict(zip(local_tables(datasets)[0], found, strict=True))
+
+
 def add_dataset(
     file: Any, target: str, *, name: str | None = None, replace: bool = False, **options: Any
 ) -> tuple[Dataset, Path]:

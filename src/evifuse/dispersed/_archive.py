@@ -10,8 +10,10 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from evifuse.dispersed._summary import Evidence, TableSummary
+from evifuse.dispersed._evidence import Evidence
 from evifuse.limits import check_limit
+from evifuse.local import CODE
+from evifuse.sites import TableSummary
 
 _SUM = 1e-4  # admits probabilities in single precision
 _STRANGEST = 1e50  # the product rule takes its cube
@@ -46,14 +48,17 @@ def check_sound(summary: TableSummary, evidence: Evidence, for_product: bool) ->
     found = [None if a is None else (a.shape, a.dtype.kind) for a in vars(evidence).values()]
     for_product |= evidence.present is not None
     further = [((n,), "f"), ((n, p), "b")] if for_product else [None, None]
-    if found != [((n, c), "f"), ((p,), "b"), *further] or not n:
+    places = None if evidence.places is None else ((n, p), "i")
+    if found != [((n, c), "f"), ((p,), "b"), *further, places] or not n:
         raise ValueError("the arrays do not fit the header")
     scores = evidence.scores[~np.isnan(evidence.scores).all(axis=1)]
     sound = [
         len(summary.class_counts) == c == len(set(map(str, summary.classes))),
         all(isinstance(label, str | int | float) for label in summary.classes),
         len({column.name for column in summary.columns}) == p,
-        0 < max(column.n_present for column in summary.columns) <= sum(summary.class_counts),
+        min(summary.class_counts) > 0,
+        all(column.n_present <= sum(summary.class_counts) for column in summary.columns),
+        evidence.places is None or (np.abs(evidence.places.astype(int)) <= CODE).all(),
         np.isfinite(scores).all(),
         summary.templates is None or np.shape(summary.templates) == (c, c),
     ]

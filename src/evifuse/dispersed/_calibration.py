@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from evifuse.arrays import Floats, Labels
-from evifuse.local import RidgeBayes, combined, evidence, fit_weights
+from evifuse.local import RidgeBayes, combined, evidence, fit_weights, with_people
 from evifuse.tabular import Attribute, Table
 
 _FEWEST = 30  # no more objects than this leave the model as it is
@@ -28,13 +28,16 @@ class Calibration:
         self.schema, self.prior, self.corrects = table.schema, prior, n > _FEWEST
         if not self.corrects:
             return
+        table = with_people(table)
         self.model = RidgeBayes().fit(_joined(table, probabilities), labels)
         rows = self.model.checked_
         sources = self._sources(probabilities[rows], self.model.held_out_)
         # Its starting weight grows from nothing, so that one more object changes little.
         grown = (n - _FEWEST) / (n + _FEWEST)
         start = (1 - grown * _YIELDED, grown * _GAINED)
-        self.weights = fit_weights(sources, labels[rows], prior, start, firmness=_FIRMNESS)
+        self.weights = fit_weights(
+            sources, labels[rows], prior, start, firmness=_FIRMNESS, groups=table.take(rows).groups
+        )
 
     def correct(self, query: Table, probabilities: Floats) -> Floats:
         table = query.conform(self.schema, lenient=set(self.schema.names))

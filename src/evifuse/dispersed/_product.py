@@ -5,8 +5,7 @@ since the table cannot tell how well the classes that it lacks would fit. So l_t
 solved for θ by weighted least squares, and the result is softmax(ln π + g θ).
 
 A table's weight w_t is its share of the rows that hold its columns. Tables with the same
-columns are thus averaged, and tables with different ones multiplied, as far as the gain g
-allows. π leans toward the class shares of the tables that have rows near the object.
+columns are thus averaged, and tables with different ones multiplied, as far as the gain g allows.
 """
 
 from __future__ import annotations
@@ -14,99 +13,121 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import softmax, xlogy
+from scipy.special import softmax
 
-from evifuse.arrays import Floats
-from evifuse.dispersed._federation import Federation
-from evifuse.dispersed._summary import Evidence
+from evifuse.arrays import Floats, Mask
+from evifuse.dispersed._evidence import Evidence
+from evifuse.local import FAR, Places
+from evifuse.sites import Federation
 
-# These were chosen on the development data, for the error and the log loss together.
-_NO_VETO = 0.01  # a table that gives a class nothing still leaves it this much of its share
-_HALF_KNOWN = 20  # a table with this many rows of a class has half a say on it
-_GAIN, _GAIN_POWER = 1.2, 0.6  # g = 1.2 Σw / V^0.6, as V voices are correlated, not independent
-_DIMENSION = 3  # a table's density falls with this power of an object's strangeness
-_ALIKE = 4  # the power of the share of common columns; strangeness compares only on the same
-_ANCHOR = 0.1  # pulls a_t to what strangeness suggests, which links classes that share no table
-_LOCAL_PRIOR = 0.4  # how far the class shares lean to those of the tables near the object
-_LITTLE_NEWS = 0.05  # in nats beyond its class shares; a table that says less hardly counts in V
+# These were chosen on the development data; docs/methods.md has what each term gains.
+_HALF_KNOWN = 40  # a table with this many rows of a class has half of the full weight on it
+_GAIN_POWER = 0.5  # V tables with their own columns count as √V, since the columns correlate
+_SHARPENING = 0.6  # small tables' models are too cautious: the gain grows by up to this share
+_DIMENSION = 3  # a table's density falls with this power of an object's outlier score
+_ANCHOR = 0.1  # pulls a_t to the table's density, which links classes that share no table
+_LEAST_RATIO = 1e-4  # keeps the logarithm of a probability of 0 finite
 _SILENT = 1e-12  # the weight of a table that abstains; it keeps the equations regular
 
 
-def product_rule(federation: Federation, evidence: Sequence[Evidence]) -> Floats:
+def product_rule(federation: Federation, evidence: Sequence[Evidence], places: Places) -> Floats:
     """Probabilities (n, c); NaN where no table has evidence."""
-    counts, strangeness = federation.counts, np.array([own.strangeness for own in evidence]).T
+    counts = federation.counts
+    speaks: Mask = np.array([~np.isnan(own.scores).any(axis=1) for own in evidence])
     own_shares = counts / counts.sum(axis=1, keepdims=True)
-    probabilities = np.tile(own_shares, (len(evidence[0].scores), 1, 1))
+    log_ratios = np.zeros((len(evidence[0].scores), *counts.shape))
     for i, (own, classes) in enumerate(zip(evidence, federation.class_positions, strict=True)):
-        speaks = ~np.isnan(own.scores).any(axis=1)
-        probabilities[np.flatnonzero(speaks)[:, None], i, classes] = own.scores[speaks]
-    ratios = probabilities / np.where(counts > 0, own_shares, 1)
-    log_density = -_DIMENSION * np.log(np.ascontiguousarray(strangeness))
-    nearness = _nearness(federation, log_density)
-    weights = _row_shares(federation, evidence) * nearness + _SILENT
+        ratios = np.where(speaks[i, :, None], own.scores / own_shares[i, classes], 1)
+        log_ratios[:, i, classes] = np.log(ratios.clip(_LEAST_RATIO))
+    log_density = _log_density(federation, evidence, places)
+    weights = _row_shares(federation, evidence, speaks)
+    weights = weights * _local_shares(federation, evidence, log_density) + _SILENT
     known = counts / (counts + _HALF_KNOWN)
-    # A table says more about the class that it favours than about how it ranks the rest.
-    say = weights[:, :, None] * known * (1 + probabilities)
-    log_ratios = np.log((1 - _NO_VETO) * ratios + _NO_VETO) + log_density[:, :, None]
-    news = xlogy(probabilities, ratios).sum(axis=2)
-    gain = _gain(weights, (own_shares * known).sum(axis=1), news)
-    lean = _LOCAL_PRIOR * np.log(nearness @ counts / counts.sum(axis=0))
-    odds = np.log(federation.prior) + lean + gain * _class_effects(log_ratios, say)
-    spoke = np.any([~np.isnan(own.scores).any(axis=1) for own in evidence], axis=0)
-    return np.where(spoke[:, None], softmax(odds, axis=1), np.nan)
+    effects = _class_effects(log_ratios + log_density[:, :, None], weights[:, :, None] * known)
+    odds = np.log(federation.prior) + _gain(weights, (own_shares * known).sum(axis=1)) * effects
+    return np.where(speaks.any(axis=0)[:, None], softmax(odds, axis=1), np.nan)
 
 
-def _gain(weights: Floats, known: Floats, news: Floats) -> Floats:
-    """(n, 1): the number of tables behind the mean θ, less what they say in common.
+def _gain(weights: Floats, known: Floats) -> Floats:
+    """(n, 1): it grows with the effective number of tables behind the mean θ.
 
     A table that is small beside the others has little part in θ, and so counts little here.
     """
     parts = weights * known
-    parts *= parts.sum(axis=1, keepdims=True) / (parts @ known)[:, None]
-    n_voices = (parts * news / (news + _LITTLE_NEWS)).sum(axis=1, keepdims=True).clip(1)
-    return _GAIN * parts.sum(axis=1, keepdims=True).clip(1) / n_voices**_GAIN_POWER
+    usual = (parts @ known) / parts.sum(axis=1)
+    n_tables = (parts.sum(axis=1) / usual).clip(1)
+    return ((1 + _SHARPENING * (1 - usual)) * n_tables**_GAIN_POWER)[:, None]
 
 
-def _row_shares(federation: Federation, evidence: Sequence[Evidence]) -> Floats:
+def _row_shares(federation: Federation, evidence: Sequence[Evidence], speaks: Mask) -> Floats:
     """(n, L): each table's mean share of the rows that hold the values that it can use."""
-    holdings = federation.holdings
-    total = np.zeros((len(evidence[0].scores), holdings.shape[1]))
-    held = []
-    for own, columns, rows in zip(evidence, federation.column_positions, holdings, strict=True):
-        speaks = ~np.isnan(own.scores).any(axis=1, keepdims=True)
-        held.append((np.asarray(own.present) & speaks) * rows[columns])
+    holdings, positions = federation.holdings, federation.column_positions
+    total, held = np.zeros((speaks.shape[1], holdings.shape[1])), []
+    for own, columns, rows, spoken in zip(evidence, positions, holdings, speaks, strict=True):
+        held.append((np.asarray(own.present) & spoken[:, None]) * rows[columns])
         total[:, columns] += held[-1]
     return np.column_stack(
         [
             (rows / total[:, columns].clip(1)).sum(axis=1) / np.count_nonzero(rows, axis=1).clip(1)
-            for rows, columns in zip(held, federation.column_positions, strict=True)
+            for rows, columns in zip(held, positions, strict=True)
         ]
     )
 
 
-def _nearness(federation: Federation, log_density: Floats) -> Floats:
-    """(n, L): the factor by which tables that have rows near an object take over its columns.
+def _local_shares(
+    federation: Federation, evidence: Sequence[Evidence], log_density: Floats
+) -> Floats:
+    """(n, L): among tables with the same columns, those with rows near an object take over.
 
-    Pooled rows would do that by themselves.
+    Pooled rows would do that by themselves. Densities on other columns cannot be compared.
     """
-    has = (federation.holdings > 0).astype(np.float64)
-    n_own, n_common = has.sum(axis=1, keepdims=True), has @ has.T
-    alike = (n_common / (n_own + n_own.T - n_common)) ** _ALIKE
-    # rivals[t, u] is table u's mean share of table t's columns.
-    rivals = has @ (federation.holdings / federation.holdings.sum(axis=0).clip(1)).T / n_own
-    lead = np.exp(alike * (log_density[:, None, :] - log_density[:, :, None]))
-    return 1 / (rivals * lead).sum(axis=2)
+    alike: dict[frozenset[int], list[int]] = {}
+    for i, (own, columns) in enumerate(zip(evidence, federation.column_positions, strict=True)):
+        used = np.compress(own.asked & (federation.holdings[i, columns] > 0), columns)
+        alike.setdefault(frozenset(used.tolist()), []).append(i)
+    factors, sizes = np.empty_like(log_density), federation.counts.sum(axis=1)
+    for tables in alike.values():
+        density = softmax(log_density[:, tables], axis=1)
+        factors[:, tables] = density / (density @ sizes[tables] / sizes[tables].sum())[:, None]
+    return factors
+
+
+def _log_density(federation: Federation, evidence: Sequence[Evidence], places: Places) -> Floats:
+    """(n, L), against that at a table's usual row.
+
+    Far beyond all the tables, distance says nothing but which of them reaches furthest that way.
+    """
+    scores = np.array([own.strangeness for own in evidence]).T
+    if len(far := np.argwhere(np.abs(places) == FAR)):
+        means, deviations = federation.moments("root")
+        for column in np.unique(far[:, 1]):
+            holders = np.flatnonzero(federation.holdings[:, column])
+            mean, deviation = means[holders, column], deviations[holders, column]
+            for side in (-1, 1):
+                reach = side * mean + 2 * deviation
+                short = (np.fmax.reduce(reach) - reach) / (np.fmax.reduce(deviation) or 1)
+                scores[np.ix_(places[:, column] == side * FAR, holders)] = 1 + np.nan_to_num(short)
+    return -_DIMENSION * np.log(np.ascontiguousarray(scores))
 
 
 def _class_effects(values: Floats, weights: Floats) -> Floats:
     """θ (n, c) of the least-squares fit values ≈ θ_c + a_t, for each object's (L, c) table.
 
-    θ is a weighted mean once a is known, so only L equations are solved, whatever c is.
+    Either set of unknowns follows from the other, so only the smaller one is solved for.
     """
-    shares = weights / weights.sum(axis=1, keepdims=True)
-    means = (shares * values).sum(axis=1)
-    system = -weights @ shares.swapaxes(1, 2)
-    tables = np.arange(values.shape[1])
-    system[:, tables, tables] += (1 + _ANCHOR) * weights.sum(axis=2)
-    surplus = (weights * (values - means[:, None])).sum(axis=2, keepdims=True)
-    return means - (shares * np.linalg.solve(system, surplus)).sum(axis=1)
+    by_class, by_table = weights.sum(axis=1), (1 + _ANCHOR) * weights.sum(axis=2)
+    weighted = weights * values
+    sums = weighted.sum(axis=1), weighted.sum(axis=2)
+    if values.shape[2] <= values.shape[1]:
+        return _solve(weights.swapaxes(1, 2), by_class, by_table, *sums)
+    offsets = _solve(weights, by_table, by_class, *sums[::-1])
+    return np.asarray((sums[0] - np.einsum("ntc,nt->nc", weights, offsets)) / by_class)
+
+
+def _solve(links: Floats, own: Floats, other: Floats, sums: Floats, other_sums: Floats) -> Floats:
+    """x of the equations own × x + links @ y = sums, and other × y + linksᵀ @ x = other_sums."""
+    shares = links / other[:, None]
+    system, diagonal = -shares @ links.swapaxes(1, 2), np.arange(own.shape[1])
+    system[:, diagonal, diagonal] += own
+    reduced = sums[:, :, None] - shares @ other_sums[:, :, None]
+    return np.asarray(np.linalg.solve(system, reduced)[:, :, 0], np.float64)

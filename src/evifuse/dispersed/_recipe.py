@@ -19,11 +19,13 @@ class Recipe:
     fuser: Any
 
     @classmethod
-    def of(cls, estimator: Any, fuser: Any) -> Recipe:
+    def of(cls, estimator: Any, fuser: Any, random_state: Any = None) -> Recipe:
+        """The default local model has a fixed seed, unless there is a ``random_state`` to follow."""
         names = ["auto", "product", *FUSERS]
         if not (fuser in names or callable(fuser) or hasattr(fuser, "fit")):
             raise unknown("fuser", fuser, names)
-        local = RidgeBayes() if estimator is None else estimator
+        default = RidgeBayes() if random_state is None else RidgeBayes(random_state=None)
+        local = default if estimator is None else estimator
         has_scores = hasattr(local, "class_scores")
         if fuser == "product" and has_scores:
             raise InputError("the product needs probabilities, but this estimator has class_scores")

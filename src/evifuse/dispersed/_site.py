@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from evifuse.arrays import Floats, Labels
-from evifuse.dispersed._local import Part
+from evifuse.dispersed._evidence import Evidence
 from evifuse.dispersed._recipe import Recipe
-from evifuse.dispersed._summary import Evidence, HeldOut, summarise
 from evifuse.errors import InputError
 from evifuse.fusion import learn_templates
 from evifuse.local import (
+    CODE,
+    Ranges,
     RidgeBayes,
     Scaling,
     Strangeness,
@@ -22,11 +23,17 @@ from evifuse.local import (
     fit_weights,
     held_out_probabilities,
     held_out_sample,
+    matching_prior,
 )
+from evifuse.sites import HeldOut, Part, summarise
 from evifuse.tabular import AnyClassifier, Table, encode_target, fold
 
 _TEMPLATE_ROWS = 1000  # of each class; scoring every row against every other would be quadratic
 _FEWEST_TO_WEIGH = 20  # fewer rows say nothing about a classifier, and many refuse their folds
+# Of a range, by which a query may lie outside it. A similarity falls evenly with the distance,
+# until it is 0 for all rows alike.
+_MARGIN, _SIMILARITY_MARGIN = 0.1, 0.5
+_SCORE_STEP = 0.1  # of an outlier score's logarithm; a finer one would tell of single rows
 _FIRST_WEIGHT = 1.0  # until its table shows otherwise, a classifier is taken at its word
 
 
@@ -43,17 +50,16 @@ class Site:
         self.filled = np.flatnonzero(~np.isnan(table.values).all(axis=0)).tolist()
         if not self.filled:
             raise InputError(f"table {name!r} has no attribute with a value")
-        self.schema = table.schema
+        self.schema, self.own_schema = table.schema, table.schema.select(self.filled)
         self.lenient: Collection[Hashable] = ()
-        self.used_codes = {
-            j: np.unique(table.values[:, j]) for j in np.flatnonzero(table.is_nominal).tolist()
-        }
         own = table.select(self.filled)
+        self.used_codes = {j: np.unique(own.values[:, j]) for j in np.flatnonzero(own.is_nominal)}
         if unlabelled:
             unlabelled = unlabelled.conform(own.schema, lenient=set(own.names))
         self.model = AnyClassifier(estimator, own, labels, classes, seed, unlabelled)
         self.summary = summarise(name, table, classes, labels)
         self.summary.probabilistic = not hasattr(estimator, "class_scores")
+        self.ranges = Ranges(own)
         self.prior = np.bincount(labels) / len(labels)
         self.strangeness: Strangeness | None = None
         self.weights: Floats | None = None
@@ -77,37 +83,46 @@ class Site:
 
     def evidence(self, query: Table) -> Evidence:
         """All that the table says about the queries."""
-        local = query.conform(self.schema.select(self.filled), lenient=self.lenient)
-        present = np.zeros((len(query), len(self.schema.attributes)), dtype=bool)
+        local = query.conform(self.own_schema, lenient=self.lenient)
+        places = np.zeros((len(query), len(self.schema.attributes)), np.int8)
+        places[:, self.filled] = self.ranges.places(local)
+        present = np.zeros(places.shape, dtype=bool)
         present[:, self.filled] = ~np.isnan(local.values)
-        for position, j in enumerate(self.filled):
-            if j in self.used_codes:
-                present[:, j] = np.isin(local.values[:, position], self.used_codes[j])
+        present &= places != CODE
+        for j, codes in self.used_codes.items():
+            present[:, self.filled[j]] = np.isin(local.values[:, j], codes)
         scores = np.full((len(query), len(self.prior)), np.nan)
         strangeness = np.ones(len(query))
         if (speaks := present.any(axis=1)).any():
             local = local.take(speaks)
-            scores[speaks] = self._scores(local)
+            margin = _MARGIN if self.summary.probabilistic else _SIMILARITY_MARGIN
+            scores[speaks] = self._scores(self.ranges.clipped(local, margin))
             if self.strangeness is not None:
-                strangeness[speaks] = self.strangeness(self.scaling.transform(local))
+                logs = np.log(self.strangeness(self.scaling.transform(local, clip=False)))
+                strangeness[speaks] = np.exp(_SCORE_STEP * np.round(logs / _SCORE_STEP))
         asked = np.array([position is not None for position in query.locate(self.schema)])
         if self.strangeness is None:
-            return Evidence(scores, asked)
-        return Evidence(scores, asked, strangeness, present)
+            return Evidence(scores, asked, places=places)
+        return Evidence(scores, asked, strangeness, present, places)
 
     def _prepare_product(self, estimator: Any, table: Table, labels: Labels, seed: int) -> None:
         self.scaling = Scaling(table)
         self.strangeness = Strangeness(self.scaling.transform(table))
         if isinstance(self.model.model, RidgeBayes):
             return
-        self.weights = np.array([_FIRST_WEIGHT])
+        self.weights, self.base, self.usual = np.array([_FIRST_WEIGHT]), self.prior, self.prior
         if len(labels) >= _FEWEST_TO_WEIGH:
             rows, held_out = held_out_probabilities(self.model, estimator, table, labels, seed)
-            said = evidence(held_out, self.prior)[None]
-            self.weights = fit_weights(said, labels[rows], self.prior, self.weights)
+            # A classifier that was trained with class weights has other shares than the table.
+            self.usual = (held_out.mean(axis=0) + self.prior / len(rows)) / (1 + 1 / len(rows))
+            said, groups = evidence(held_out, self.usual)[None], table.take(rows).groups
+            self.weights = fit_weights(said, labels[rows], self.prior, self.weights, groups=groups)
+            self.base = matching_prior(
+                combined(said, self.weights, self.prior), self.prior, self.prior
+            )
 
     def _scores(self, table: Table) -> Floats:
         scores = self.model.scores(table)
         if self.weights is None:
             return scores
-        return combined(evidence(scores, self.prior)[None], self.weights, self.prior)
+        return combined(evidence(scores, self.usual)[None], self.weights, self.base)

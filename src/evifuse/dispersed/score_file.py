@@ -9,28 +9,37 @@ from __future__ import annotations
 import io
 import json
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from pydantic import BaseModel, PositiveInt
 from sklearn.utils import check_random_state
 
-from evifuse.dispersed._agreement import check_agreement
+from evifuse.decisions import Decision
 from evifuse.dispersed._archive import check_sound, read_arrays
 from evifuse.dispersed._classifier import DispersedClassifier
-from evifuse.dispersed._decision import Decision
-from evifuse.dispersed._federation import Federation
-from evifuse.dispersed._local import labelled
+from evifuse.dispersed._evidence import Evidence
+from evifuse.dispersed._fusing import by_source, decide
 from evifuse.dispersed._recipe import Recipe
 from evifuse.dispersed._site import Site
-from evifuse.dispersed._summary import Evidence, TableSummary
 from evifuse.errors import InputError
-from evifuse.tabular import Table
+from evifuse.sites import (
+    FEWEST_PEOPLE,
+    Federation,
+    TableSummary,
+    check_agreement,
+    local_parts,
+    summarise,
+)
+from evifuse.tabular import Table, encode_target
 
-VERSION = 2
+VERSION = 3
+_MIDDLE_90 = 3.29  # the deviations between a normal column's 5th and 95th percentile
+
+__all__ = ["Header", "Scores", "by_source", "fuse_scores"]
 
 
 class Header(BaseModel):
@@ -69,21 +78,36 @@ class Scores:
         query: str,
         identifiers: Mapping[str, tuple[str, str]],
         accept: Collection[str] = (),
+        groups: Any = None,
     ) -> Scores:
-        """Fit the local model on a table, as ``evifuse predict`` would, and score X."""
+        """Fit the local model on a table, as ``evifuse predict`` would, and score X.
+
+        Only the columns that X has are described, and by nothing that rests on a few people.
+        """
         recipe, seed = _recipe(model), check_random_state(model.random_state).randint(2**31)
-        site = Site(name, labelled(name, table, target), recipe, seed)
+        (part,) = local_parts({name: table}, target, {name: groups}).values()
+        site = Site(name, part, recipe, seed)
         site.accept(accept)
         queries = Table.of(X) if X.shape[1] else Table((), np.empty((len(X), 0)))
+        evidence = site.evidence(queries)
+        asked = np.flatnonzero(evidence.asked)
+        told = summarise(
+            name, part.table.select(asked), *encode_target(part.y, part.table), FEWEST_PEOPLE
+        )
+        arrays = {
+            k: a[..., asked]
+            for k in ("asked", "present", "places")
+            if (a := getattr(evidence, k)) is not None
+        }
         header = Header(
             query=query,
             identifiers=dict(identifiers),
             target=target,
             method=method,
             local=type(recipe.local).__name__,
-            table=site.summary,
+            table=site.summary.model_copy(update={"columns": told.columns}),
         )
-        return cls(header, site.evidence(queries))
+        return cls(header, replace(evidence, **arrays))
 
     @property
     def name(self) -> str:
@@ -108,12 +132,13 @@ class Scores:
                     raise InputError(
                         f"its format is version {version}; this evifuse reads up to {VERSION}"
                     )
+                if version < 3:
+                    raw["table"]["columns"] = list(map(_from_percentiles, raw["table"]["columns"]))
                 header, scores = Header.model_validate(raw), arrays["scores"]
                 if version == 1:  # it does not say how strange a query is, so each counts as usual
                     arrays["strangeness"] = np.ones(len(scores))
-                evidence = Evidence(
-                    scores, arrays["asked"], arrays.get("strangeness"), arrays.get("present")
-                )
+                further = map(arrays.get, ("strangeness", "present", "places"))
+                evidence = Evidence(scores, arrays["asked"], *further)
                 check_sound(header.table, evidence, header.method == "default")
             except (InputError, MemoryError):
                 raise
@@ -127,8 +152,8 @@ def fuse_scores(
     model: DispersedClassifier | None = None,
     method: str = "default",
     accept: Collection[str] = (),
-) -> Decision:
-    """What the model, which a command calls ``method``, would decide on the tables."""
+) -> tuple[Federation, Decision]:
+    """The tables, and what the model, which a command calls ``method``, would decide on them."""
     _check_together(scores)
     recipe = _recipe(model or DispersedClassifier())
     for one in scores:
@@ -145,13 +170,23 @@ def fuse_scores(
             )
     federation = Federation([one.header.table for one in scores])
     check_agreement(federation, scores[0].header.target, accept)
-    return Decision.of(federation, [one.evidence for one in scores], recipe.fuser)
+    return federation, decide(federation, [one.evidence for one in scores], recipe.fuser)
+
+
+def _from_percentiles(column: dict[str, Any]) -> dict[str, Any]:
+    """Versions 1 and 2 give a number's 5th and 95th percentile, and categories without counts."""
+    levels = column.get("levels", ())
+    column["levels"] = {level: -(-column["n_present"] // len(levels)) for level in levels}
+    if span := column.pop("span", None):
+        for scale, ends in (("moments", np.array(span)), ("root", np.cbrt(span))):
+            column[scale] = ends.mean(), np.ptp(ends) / _MIDDLE_90
+    return column
 
 
 def _recipe(model: DispersedClassifier) -> Recipe:
     if not isinstance(model, DispersedClassifier):
         raise InputError("score files are for a rule or a DispersedClassifier, and no other object")
-    return Recipe.of(model.estimator, model.fuser)
+    return Recipe.of(model.estimator, model.fuser, model.random_state)
 
 
 def _check_together(scores: Sequence[Scores]) -> None:

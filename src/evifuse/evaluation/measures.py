@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from evifuse.arrays import Floats, Labels
-from evifuse.dispersed import covering
+from evifuse.decisions import covering
 from evifuse.stats import auc, bands, log_loss, share_interval
 
 COVERAGE = 0.9

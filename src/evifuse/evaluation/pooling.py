@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.metaestimators import available_if
 
+from evifuse.local import with_people
 from evifuse.tabular import AnyClassifier, Table, encode_target
 
 
@@ -22,9 +23,13 @@ class Pooled(BaseEstimator):
         self.classifier = classifier
         self.random_state = random_state
 
-    def fit_tables(self, tables: Mapping[str, pd.DataFrame], target: Hashable) -> Self:
+    def fit_tables(
+        self, tables: Mapping[str, pd.DataFrame], target: Hashable, groups: Any = None
+    ) -> Self:
         rows = pd.concat(tables.values(), ignore_index=True)
         table, known = Table.of(rows.drop(columns=target)), rows[target].notna().to_numpy()
+        if groups is not None:
+            table = with_people(table, [person for name in tables for person in groups[name]])
         classes, labels = encode_target(rows[target][known], table.take(known))
         self.schema_ = table.schema
         self.fitted_ = AnyClassifier(

@@ -6,7 +6,7 @@ import copy
 import inspect
 import warnings
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +21,6 @@ from evifuse.evaluation.methods import USUAL_K, Method
 from evifuse.evaluation.pooling import Pooled
 from evifuse.neighbors import Missing
 from evifuse.stats import most_probable
-from evifuse.tabular import Table
 from evifuse.ties import top_set
 
 _SUM = 1e-4  # admits probabilities in single precision
@@ -90,7 +89,7 @@ class Problem:
             joined = joined.loc[:, ~joined.columns.duplicated()]
             y, groups = joined.pop(self.target), next(iter((self.groups or {}).values()), None)
             columns = [joined.columns.get_indexer(t.columns[:-1]) for t in self.tables.values()]
-            model.fit(replace(Table.of(joined), groups=groups), y, columns)
+            model.fit(joined, y, columns, groups)
             return
         tables = {name: table.copy() for name, table in self.tables.items()}
         for name, rest in self.unlabelled.items():
@@ -98,10 +97,16 @@ class Problem:
                 # As objects, or whole numbers would become floats beside the gaps.
                 own = tables[name].astype({self.target: object})
                 tables[name] = pd.concat([own, rest[own.columns[:-1]]], ignore_index=True)
-        parameters = inspect.signature(model.fit_tables).parameters.values()
-        checks = any(p.name == "accept" or p.kind is p.VAR_KEYWORD for p in parameters)
-        # The tables were cut from one, or checked whole.
-        model.fit_tables(tables, self.target, **({"accept": True} if checks else {}))
+        options: dict[str, Any] = {"accept": True}  # the tables were cut from one, or checked whole
+        if self.groups is not None:
+            options["groups"] = {
+                name: [*own, *[None] * (len(tables[name]) - len(own))]
+                for name, own in self.groups.items()
+            }
+        taken = inspect.signature(model.fit_tables).parameters
+        if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in taken.values()):
+            options = {name: value for name, value in options.items() if name in taken}
+        model.fit_tables(tables, self.target, **options)
 
     def _ask(self, model: Any, method: Method, queries: pd.DataFrame) -> Answer:
         said = np.full((len(queries), len(self.classes)), np.nan)

@@ -28,9 +28,11 @@ class Vote(BaseEstimator):
     def __init__(self, classifier: Any) -> None:
         self.classifier = classifier
 
-    def fit_tables(self, tables: Mapping[str, pd.DataFrame], target: Hashable) -> Self:
+    def fit_tables(
+        self, tables: Mapping[str, pd.DataFrame], target: Hashable, groups: Any = None
+    ) -> Self:
         self.models_ = [
-            Pooled(self.classifier).fit_tables({n: t}, target) for n, t in tables.items()
+            Pooled(self.classifier).fit_tables({n: t}, target, groups) for n, t in tables.items()
         ]
         self.weights_ = np.array([len(table) for table in tables.values()])
         self.classes_ = np.unique(np.concatenate([model.classes_ for model in self.models_]))
@@ -47,10 +49,12 @@ class Vote(BaseEstimator):
 class BestTable(Vote):
     """``RidgeBayes`` on the one table where it learns most about its own held-out rows."""
 
-    def fit_tables(self, tables: Mapping[str, pd.DataFrame], target: Hashable) -> Self:
+    def fit_tables(
+        self, tables: Mapping[str, pd.DataFrame], target: Hashable, groups: Any = None
+    ) -> Self:
         gains = []
         for pooled, table in zip(
-            super().fit_tables(tables, target).models_, tables.values(), strict=True
+            super().fit_tables(tables, target, groups).models_, tables.values(), strict=True
         ):
             model = pooled.fitted_.model
             own = np.searchsorted(model.classes_, table[target].to_numpy()[model.checked_])

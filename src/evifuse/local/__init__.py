@@ -2,21 +2,32 @@
 
 from evifuse.local._covariance import GapFiller
 from evifuse.local._held_out import held_out_probabilities, held_out_sample
+from evifuse.local._people import repeated_visits, visit_weights, with_people
+from evifuse.local._ranges import CODE, FAR, Places, Ranges, evident_codes
 from evifuse.local._ridge import KernelRidge
 from evifuse.local._ridge_bayes import RidgeBayes
 from evifuse.local._scaling import Scaling
 from evifuse.local._strangeness import Strangeness
-from evifuse.local._weighing import combined, evidence, fit_weights
+from evifuse.local._weighing import combined, evidence, fit_weights, matching_prior
 
 __all__ = [
+    "CODE",
+    "FAR",
     "GapFiller",
     "KernelRidge",
+    "Places",
+    "Ranges",
     "RidgeBayes",
     "Scaling",
     "Strangeness",
     "combined",
     "evidence",
+    "evident_codes",
     "fit_weights",
     "held_out_probabilities",
     "held_out_sample",
+    "matching_prior",
+    "repeated_visits",
+    "visit_weights",
+    "with_people",
 ]

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from scipy.special import softmax
 from sklearn.utils import check_random_state
 
 from evifuse.arrays import Floats, Indices, Labels
 from evifuse.local._covariance import GapFiller, whitening
 from evifuse.local._densities import ClassDensities
+from evifuse.local._people import with_people
 from evifuse.local._ridge import KernelRidge
 from evifuse.local._sampling import evenly, row_order
 from evifuse.local._scaling import Scaling
@@ -23,6 +25,7 @@ from evifuse.threads import one_blas_thread
 _START = {"trees": 0.5, "ridge": 0.3, "whitened ridge": 0.3, "densities": 0.15}
 _FIRMNESS = 20.0  # rows; on a small table, four free weights would follow chance
 _MOST_ROWS = 6000  # for all but the trees; 400 landmarks can learn little more
+_MOST_VISITS = 30  # of one person, likewise; leaving them out together is cubic in them
 _MOST_COLUMNS = 256  # for the models with a covariance matrix, whose time is cubic in them
 _DENSITY_FOLDS = 5
 _DENSITY_TEMPER = 0.7  # a density that is not the true one is too sure
@@ -57,6 +60,23 @@ class RidgeBayes(TableClassifier):
     def __init__(self, *, random_state: Any = 0) -> None:
         self.random_state = random_state
 
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Fit on labelled rows.
+
+        Parameters
+        ----------
+        X : table of shape (n, p)
+        y : array of shape (n,)
+        groups : array of shape (n,), optional
+            Whom each row is of; a person's rows are held out together. Without it, a column whose
+            equal rows are near-duplicates tells that.
+
+        Returns
+        -------
+        self
+        """
+        return super().fit(with_people(Table.of(X), groups), y)
+
     def _fit(self, table: Table, labels: Labels) -> None:
         self.prior_ = np.bincount(labels) / len(labels)
         self.by_name_ = np.argsort(list(map(str, table.names)), kind="stable")
@@ -64,17 +84,23 @@ class RidgeBayes(TableClassifier):
         points = self._points(table)
         self.fill_ = (~np.isnan(points)).mean(axis=0)
         order = row_order(np.column_stack([points, labels]))
-        sample = _by_class(labels[order], _MOST_ROWS)
+        groups = _people_in_order(table.groups, order)
+        sample = _sample(labels[order], groups)
         self.checked_ = order[sample]
         self.weights_: dict[str, float] = {}
         self.held_out_ = np.tile(self.prior_, (len(sample), 1))
         if len(self.classes_) > 1 and points.shape[1]:
             with one_blas_thread():
-                said = self._fit_models(points[order], labels[order], sample)
+                said = self._fit_models(points[order], labels[order], groups, sample)
                 start = [_START[name] for name in said]
                 sources = np.stack(list(said.values()))
                 weights = fit_weights(
-                    sources, labels[self.checked_], self.prior_, start, firmness=_FIRMNESS
+                    sources,
+                    labels[self.checked_],
+                    self.prior_,
+                    start,
+                    firmness=_FIRMNESS,
+                    groups=groups[sample],
                 )
             self.weights_ = dict(zip(said, weights.tolist(), strict=True))
             self.held_out_ = combined(sources, weights, self.prior_)
@@ -113,15 +139,17 @@ class RidgeBayes(TableClassifier):
         """Each row's share of the values that a training row has, at most 1."""
         return np.minimum(~np.isnan(points) @ self.fill_ / (self.fill_ @ self.fill_), 1)
 
-    def _fit_models(self, points: Floats, labels: Labels, sample: Indices) -> dict[str, Floats]:
+    def _fit_models(
+        self, points: Floats, labels: Labels, groups: Indices, sample: Indices
+    ) -> dict[str, Floats]:
         """Each model's held-out evidence on the sample, in the order of ``_evidence``."""
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
-        self.forest_ = Forest(points, labels, sample, rng)
-        points, labels = points[sample], labels[sample]
+        self.forest_ = Forest(points, labels, sample, rng, groups)
+        points, labels, groups = points[sample], labels[sample], groups[sample]
         self.filler_ = GapFiller(points) if points.shape[1] <= _MOST_COLUMNS else None
         filled = self._filled(points)
         targets = np.eye(len(self.prior_))[labels] - self.prior_
-        self.ridge_ = KernelRidge(filled, targets)
+        self.ridge_ = KernelRidge(filled, targets, groups)
         said = {
             "trees": evidence(self.forest_.held_out, self.prior_),
             "ridge": self._of_ridge(self.ridge_.held_out),
@@ -129,9 +157,12 @@ class RidgeBayes(TableClassifier):
         if self.filler_ is None:
             return said
         self.whitening_ = whitening(filled, labels, self.scaling_.numeric)
-        self.whitened_ridge_ = KernelRidge(filled @ self.whitening_, targets)
+        self.whitened_ridge_ = KernelRidge(filled @ self.whitening_, targets, groups)
         self.densities_ = ClassDensities(filled, labels, len(self.prior_))
-        held_out, folds = np.empty_like(targets), stratified_folds(labels, _DENSITY_FOLDS, rng)
+        held_out, folds = (
+            np.empty_like(targets),
+            stratified_folds(labels, _DENSITY_FOLDS, rng, groups),
+        )
         for fold in np.unique(folds):
             held = folds == fold
             densities = ClassDensities(filled[~held], labels[~held], len(self.prior_))
@@ -163,7 +194,14 @@ class RidgeBayes(TableClassifier):
         return evidence(posterior, self.prior_, _DENSITY_FLOOR)
 
 
-def _by_class(sorted_labels: Labels, most: int) -> Indices:
+def _people_in_order(groups: Indices | None, order: Indices) -> Indices:
+    """Numbered as they appear. If all rows are of one person, the rows are all there is to hold out."""
+    people = None if groups is None else pd.factorize(groups[order])[0]
+    return people if people is not None and people.any() else np.arange(len(order))
+
+
+def _sample(sorted_labels: Labels, groups: Indices) -> Indices:
     """An even sample of rows that are sorted by class, with a row of each class."""
+    rows = np.flatnonzero(pd.Series(groups).groupby(groups).cumcount() < _MOST_VISITS)
     firsts = np.unique(sorted_labels, return_index=True)[1]
-    return np.union1d(evenly(len(sorted_labels), most), firsts)
+    return np.union1d(rows[evenly(len(rows), _MOST_ROWS)], firsts)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from evifuse.arrays import Floats
+from evifuse.local._ranges import evident_codes
 from evifuse.tabular import NumericEncoder, Table
 
 _SAMPLE_ROWS = 4000  # enough for a median and a spread
@@ -14,14 +15,13 @@ _SKEWED = 0.3 + _SAME  # (mean - median) / mean deviation; a log-normal with σ 
 _LEAST_SPREAD = 1 / 8  # of the range, or a column that is mostly 0 would have huge values
 _FARTHEST = 6.0  # standard deviations
 _STEPS = 2.0**20  # in one: exact in single precision, and free of the bits that processors vary
-_FEW_ROWS = 20  # below this, a table's range says little about where values may lie
+_MARGIN = 0.1  # of the range; a kernel or a density would say less and less beyond it
 
 
 class Scaling:
     """Numbers with unit spread, on a log-like scale if they are skewed; categories one-hot.
 
-    Constant columns are dropped. A number that lies further outside its column's range than the
-    range is wide, such as a code 9999, counts as missing.
+    Constant columns are dropped. An evident code, such as 9999, counts as missing.
     """
 
     def __init__(self, table: Table) -> None:
@@ -34,7 +34,6 @@ class Scaling:
         low, high = low[self.kept], high[self.kept]
         self.low, self.range = low, high - low
         shares = (values[:, self.kept] - low) / self.range
-        self.margin = 1 + _FEW_ROWS / np.count_nonzero(~np.isnan(shares), axis=0)
         # Sorted, so that the sample does not depend on the rows' order and has every column.
         sample = np.sort(shares, axis=0)[:: -(-len(shares) // _SAMPLE_ROWS)]
         self._find_skewed(sample)
@@ -44,11 +43,14 @@ class Scaling:
         spread = np.maximum(np.nanstd(sample, axis=0), _LEAST_SPREAD * extent)
         self.spread = np.where(self.numeric, spread, 1.0)
 
-    def transform(self, table: Table) -> Floats:
-        """(n, columns), with NaN for what is missing."""
+    def transform(self, table: Table, *, clip: bool = True) -> Floats:
+        """(n, columns), with NaN for what is missing. ``clip`` holds numbers near their range."""
+        values = self.encoder.transform(table)[:, self.kept]
+        values[evident_codes(values, self.low, self.low + self.range)] = np.nan
         with np.errstate(over="ignore"):
-            shares = (self.encoder.transform(table)[:, self.kept] - self.low) / self.range
-        shares[(shares < -self.margin) | (shares > 1 + self.margin)] = np.nan
+            shares = (values - self.low) / self.range
+        if clip:
+            shares.clip(-_MARGIN, 1 + _MARGIN, out=shares)
         points = (self._straightened(shares) - self.mean) / self.spread
         return (points.clip(-_FARTHEST, _FARTHEST) * _STEPS).round() / _STEPS
 

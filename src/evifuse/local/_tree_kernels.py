@@ -1,6 +1,6 @@
-"""Grow and descend one extremely randomised tree (Geurts, Ernst and Wehenkel 2006).
+"""Grow and descend extremely randomised trees (Geurts, Ernst and Wehenkel 2006).
 
-A tree is a table of nodes, a threshold for each, and a list of the leaves' class shares.
+Trees are a table of nodes, a threshold for each, a list of the leaves' class shares, and the roots.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from evifuse.arrays import Floats, Indices, Labels, Singles
 from evifuse.compiling import kernel
 
-Tree = tuple[NDArray[np.int32], Singles, NDArray[np.int32], Singles]
+Trees = tuple[NDArray[np.int32], Singles, NDArray[np.int32], Singles, Indices]
 
 # A branch holds its column, its left child (the right one follows), and the side that gaps
 # take. A leaf holds _LEAF, and where its classes begin and end in the list.
@@ -22,6 +22,7 @@ _COLUMN, _FIRST, _LAST = 0, 1, 2
 _GAP_SIDE = _LAST
 _LEAF = -1
 _CLEAR_GAIN = 12.0  # in rows; about half a χ², so chance gives a few at most
+_ROOM = 1.1  # times the rows that a sample is expected to have; one of thousands stays far below
 _ALL = 2  # the row of counts after the left side's and the right's
 
 
@@ -116,79 +117,95 @@ def _best_split(
 @kernel(error_model="numpy")
 def grow(
     columns: Singles,
-    rows: Indices,
-    labels: Labels,
+    seen: Indices,
+    all_labels: Labels,
+    n_trees: int,
+    share: float,
     n_classes: int,
     n_candidates: int,
     n_judges: int,
     rng: np.random.Generator,
-) -> Tree:
-    """Split to pure leaves. ``rows`` come sorted by their ``labels``; both are reordered.
+) -> Trees:
+    """Split to pure leaves, each on a ``share`` of the rows ``seen``, which are sorted by class.
 
     Gaps take one side, drawn by the sides' sizes, so a forest averages over what they might be.
     A large node's cuts are first judged on a sample with ``n_judges`` rows outside its most
     common class. Only if none gains clearly there are cuts judged on all its rows.
     """
-    n = len(rows)
-    nodes, thresholds = np.empty((2 * n, 3), np.int32), np.zeros(2 * n, np.float32)
-    classes, shares = np.empty(n, np.int32), np.empty(n, np.float32)
+    n = min(len(seen), int(_ROOM * share * len(seen)) + 1)
+    nodes = np.empty((2 * n * n_trees, 3), np.int32)
+    thresholds = np.zeros(len(nodes), np.float32)
+    classes, shares = np.empty(n * n_trees, np.int32), np.empty(n * n_trees, np.float32)
     order, values = np.arange(len(columns)), np.empty(n, np.float32)
     counts = np.zeros((3, n_classes), np.int64)  # left, right and all
-    nodes[0, _FIRST], nodes[0, _LAST] = 0, n  # until it is visited, a node holds its rows
-    spare = np.empty((2, n), np.intp)
-    node, n_nodes, n_shares = 0, 1, 0
-    while node < n_nodes:
-        first, last = nodes[node, _FIRST], nodes[node, _LAST]
-        own_rows, own_labels = rows[first:last], labels[first:last]
-        counts[0] = 0
-        for label in own_labels:
-            counts[0, label] += 1
-        gain, split = 0.0, (_LEAF, 0.0, 0.0)
-        n_others = len(own_labels) - np.max(counts[0])
-        step = n_others // n_judges
-        if step > 1:
-            some_rows, some_labels = own_rows[::step].copy(), own_labels[::step].copy()
-            gain, split = _best_split(
-                columns, some_rows, some_labels, n_candidates, rng, order, values, counts
-            )
-        if n_others and gain < _CLEAR_GAIN:
-            gain, split = _best_split(
-                columns, own_rows, own_labels, n_candidates, rng, order, values, counts
-            )
-        column, threshold, right_share = split
-        nodes[node, _COLUMN], thresholds[node] = column, threshold
-        if column == _LEAF:
-            nodes[node, _FIRST] = n_shares
-            for label in range(n_classes):
-                if counts[0, label]:
-                    classes[n_shares], shares[n_shares] = label, counts[0, label] / len(own_rows)
-                    n_shares += 1
-            nodes[node, _LAST] = n_shares
-        else:
-            gap_side = int(rng.random() < right_share)
-            n_left = _partition(columns[column], threshold, gap_side, own_rows, own_labels, spare)
-            nodes[node, _FIRST], nodes[node, _GAP_SIDE] = n_nodes, gap_side
-            nodes[n_nodes, _FIRST], nodes[n_nodes, _LAST] = first, first + n_left
-            nodes[n_nodes + 1, _FIRST], nodes[n_nodes + 1, _LAST] = first + n_left, last
-            n_nodes += 2
-        node += 1
+    rows, labels, spare = np.empty(n, np.intp), np.empty(n, np.intp), np.empty((2, n), np.intp)
+    roots, node, n_nodes, n_shares = np.empty(n_trees, np.intp), 0, 0, 0
+    for tree in range(n_trees):
+        size = 0
+        for row in seen:
+            if rng.random() < share and size < n:
+                rows[size], labels[size], size = row, all_labels[row], size + 1
+        roots[tree], n_nodes = node, node + 1
+        nodes[node, _FIRST], nodes[node, _LAST] = 0, size  # until it is visited, its rows
+        while node < n_nodes:
+            first, last = nodes[node, _FIRST], nodes[node, _LAST]
+            own_rows, own_labels = rows[first:last], labels[first:last]
+            counts[0] = 0
+            for label in own_labels:
+                counts[0, label] += 1
+            gain, split = 0.0, (_LEAF, 0.0, 0.0)
+            n_others = len(own_labels) - np.max(counts[0])
+            step = n_others // n_judges
+            if step > 1:
+                some_rows, some_labels = own_rows[::step].copy(), own_labels[::step].copy()
+                gain, split = _best_split(
+                    columns, some_rows, some_labels, n_candidates, rng, order, values, counts
+                )
+            if n_others and gain < _CLEAR_GAIN:
+                gain, split = _best_split(
+                    columns, own_rows, own_labels, n_candidates, rng, order, values, counts
+                )
+            column, threshold, right_share = split
+            nodes[node, _COLUMN], thresholds[node] = column, threshold
+            if column == _LEAF:
+                nodes[node, _FIRST] = n_shares
+                for label in range(n_classes):
+                    if counts[0, label]:
+                        classes[n_shares], shares[n_shares] = (
+                            label,
+                            counts[0, label] / len(own_rows),
+                        )
+                        n_shares += 1
+                nodes[node, _LAST] = n_shares
+            else:
+                gap_side = int(rng.random() < right_share)
+                n_left = _partition(
+                    columns[column], threshold, gap_side, own_rows, own_labels, spare
+                )
+                nodes[node, _FIRST], nodes[node, _GAP_SIDE] = n_nodes, gap_side
+                nodes[n_nodes, _FIRST], nodes[n_nodes, _LAST] = first, first + n_left
+                nodes[n_nodes + 1, _FIRST], nodes[n_nodes + 1, _LAST] = first + n_left, last
+                n_nodes += 2
+            node += 1
     return (
         nodes[:n_nodes].copy(),
         thresholds[:n_nodes].copy(),
         classes[:n_shares].copy(),
         shares[:n_shares].copy(),
+        roots,
     )
 
 
 @kernel()
-def add_votes(tree: Tree, points: Singles, votes: Floats) -> None:
-    """Add the class shares of each point's leaf."""
-    nodes, thresholds, classes, shares = tree
-    for i in range(len(points)):
-        node = np.uintp(0)
-        while nodes[node, _COLUMN] != _LEAF:
-            value = points[i, np.uintp(nodes[node, _COLUMN])]
-            side = _side(value, thresholds[node], nodes[node, _GAP_SIDE])
-            node = np.uintp(nodes[node, _FIRST] + side)
-        for entry in range(nodes[node, _FIRST], nodes[node, _LAST]):
-            votes[i, classes[entry]] += shares[entry]
+def add_votes(trees: Trees, points: Singles, votes: Floats) -> None:
+    """Add the class shares of each point's leaf in each tree."""
+    nodes, thresholds, classes, shares, roots = trees
+    for root in roots:
+        for i in range(len(points)):
+            node = np.uintp(root)
+            while nodes[node, _COLUMN] != _LEAF:
+                value = points[i, np.uintp(nodes[node, _COLUMN])]
+                side = _side(value, thresholds[node], nodes[node, _GAP_SIDE])
+                node = np.uintp(nodes[node, _FIRST] + side)
+            for entry in range(nodes[node, _FIRST], nodes[node, _LAST]):
+                votes[i, classes[entry]] += shares[entry]

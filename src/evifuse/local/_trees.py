@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from evifuse.arrays import Floats, Indices, Labels
-from evifuse.local._tree_kernels import Tree, add_votes, grow
+from evifuse.local._tree_kernels import Trees, add_votes, grow
 from evifuse.tabular import stratified_folds
 from evifuse.threads import for_blocks
 
@@ -26,32 +26,36 @@ class Forest:
     """``held_out`` are the votes on the rows ``checked``, of trees that did not see them."""
 
     def __init__(
-        self, points: Floats, labels: Labels, checked: Indices, rng: np.random.Generator
+        self,
+        points: Floats,
+        labels: Labels,
+        checked: Indices,
+        rng: np.random.Generator,
+        groups: Indices | None = None,
     ) -> None:
         self.n_classes, size = labels.max() + 1, points.shape[1]
         columns = np.ascontiguousarray(points.T, dtype=np.float32)
         n_candidates = max(min(size // 2, _MANY_CANDIDATES), int(size**0.5), _FEWEST_CANDIDATES)
         n_judges = _JUDGES if len(labels) > _MOST_ROWS else _MOST_ROWS
-        folds = stratified_folds(labels, _FOLDS, rng)
+        folds = stratified_folds(labels, _FOLDS, rng, groups)
         by_class = np.argsort(labels, kind="stable")
         generators = rng.spawn(_FOLDS)
         self.held_out = np.zeros((len(checked), self.n_classes))
-        by_fold: list[list[Tree]] = [[] for _ in range(_FOLDS)]
+        by_fold: dict[int, Trees] = {}
 
         def grow_folds(block: slice) -> None:
             for fold in range(_FOLDS)[block]:
-                seen, own = by_class[folds[by_class] != fold], generators[fold]
-                for _ in range(_TREES_A_FOLD):
-                    rows = seen[own.random(len(seen)) < _MOST_ROWS / len(seen)]
-                    tree = grow(
-                        columns, rows, labels[rows], self.n_classes, n_candidates, n_judges, own
+                if len(seen := by_class[folds[by_class] != fold]):
+                    share = min(_MOST_ROWS / len(seen), 1.0)
+                    sizes = self.n_classes, n_candidates, n_judges
+                    by_fold[fold] = grow(
+                        columns, seen, labels, _TREES_A_FOLD, share, *sizes, generators[fold]
                     )
-                    by_fold[fold].append(tree)
-                held = folds[checked] == fold
-                self.held_out[held] = self._votes(by_fold[fold], points[checked[held]])
+                    held = folds[checked] == fold
+                    self.held_out[held] = self._votes([by_fold[fold]], points[checked[held]])
 
         for_blocks(grow_folds, _FOLDS, 1 if len(labels) > _ROWS_A_THREAD else _FOLDS)
-        self.trees = [tree for own in by_fold for tree in own]
+        self.trees = [by_fold[fold] for fold in sorted(by_fold)]
 
     def predict(self, points: Floats) -> Floats:
         shares = np.empty((len(points), self.n_classes))
@@ -62,9 +66,9 @@ class Forest:
         for_blocks(work, len(points), _ROWS_A_THREAD)
         return shares
 
-    def _votes(self, trees: list[Tree], points: Floats) -> Floats:
+    def _votes(self, folds: list[Trees], points: Floats) -> Floats:
         votes = np.zeros((len(points), self.n_classes))
         singles = np.ascontiguousarray(points, dtype=np.float32)
-        for tree in trees:
-            add_votes(tree, singles, votes)
-        return votes / len(trees)
+        for trees in folds:
+            add_votes(trees, singles, votes)
+        return votes / (len(folds) * _TREES_A_FOLD)

@@ -5,13 +5,15 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize
-from scipy.special import expit, softmax
+from scipy.special import softmax
 
-from evifuse.arrays import Floats, Labels
+from evifuse.arrays import Floats, Indices, Labels
+from evifuse.local._people import visit_weights
 
 _NO_VETO = 0.1  # a source that gives a class nothing still leaves it a tenth of its share
 _SURPRISE = 8.0  # the log-likelihood beyond which the start gives way, as it is then plainly wrong
 _TOTAL_FIRMNESS = 4.0  # rows; the weights' total is one number, and needs little holding
+_OFFSET_STEPS = 20  # of proportional fitting, which has long settled by then
 _TINY = 1e-300  # keeps the logarithm of a probability that underflows finite
 _WIDEST = 12.0  # bounds the logarithms, which keeps a line search from overflowing
 
@@ -33,40 +35,47 @@ def fit_weights(
     start: ArrayLike,
     *,
     firmness: float = 0.0,
-    most_noise: float = 0.0,
+    groups: Indices | None = None,
 ) -> Floats:
     """Positive weights that minimise the log loss of held-out evidence (sources, n, c).
 
     So a source that predicts nothing says nothing, and the probabilities are calibrated. Two
     divergences hold the weights near ``start``: that of their total, and that of their
-    proportions, which counts as ``firmness`` rows. Up to ``most_noise`` of the labels may be
-    put down to chance; the weights are then those for the labels as they should be.
+    proportions, which counts as ``firmness`` rows. The rows of one of the ``groups`` count as
+    one together.
     """
     first = np.asarray(start, dtype=np.float64)
-    # A class of one row is unknown to every model that holds this row out.
-    testable = np.bincount(labels)[labels] > 1
+    counts = visit_weights(groups, len(labels))
+    # A class of one person is unknown to every model that holds this person out.
+    testable = np.bincount(labels, counts)[labels].round(6) > 1
     if not testable.any():
         return first
-    sources, labels = sources[:, testable], labels[testable]
+    sources, labels, counts = sources[:, testable], labels[testable], counts[testable]
     rows = np.arange(len(labels))
     for_truth = sources[:, rows, labels]
 
-    def loss(variables: Floats) -> tuple[float, Floats]:
-        logs, noise = variables[:-1], most_noise * expit(variables[-1])
+    def loss(logs: Floats) -> tuple[float, Floats]:
         weights = first * np.exp(logs)
         probabilities = combined(sources, weights, prior)
-        signal = (1 - noise) * probabilities[rows, labels] + _TINY
-        likelihood = signal + noise * prior[labels]
-        genuine = signal / likelihood  # the chance that each label is no noise
-        by_weight = (np.einsum("snc,nc->sn", sources, probabilities) - for_truth) @ genuine
-        by_noise = (genuine - 1 + noise).sum() / (1 - noise) * expit(-variables[-1])
+        slope = (np.einsum("snc,nc->sn", sources, probabilities) - for_truth) @ counts
         penalty, by_penalty = _penalty(weights, first, firmness)
-        slope = np.append((by_weight + by_penalty) * weights, by_noise)
-        return penalty - np.log(likelihood).sum(), slope
+        value = penalty - np.log(probabilities[rows, labels] + _TINY) @ counts
+        return float(value), (slope + by_penalty) * weights
 
-    guess = np.zeros(len(first) + 1)
-    bounds = [(-_WIDEST, _WIDEST)] * len(guess)
-    return first * np.exp(minimize(loss, guess, jac=True, method="L-BFGS-B", bounds=bounds).x[:-1])
+    guess, bounds = np.zeros(len(first)), [(-_WIDEST, _WIDEST)] * len(first)
+    return first * np.exp(minimize(loss, guess, jac=True, method="L-BFGS-B", bounds=bounds).x)
+
+
+def matching_prior(said: Floats, prior: Floats, shares: Floats, most: float = _WIDEST) -> Floats:
+    """The prior under which these probabilities (n, c) would average to the given class shares.
+
+    It is a calibration's intercept. No class's logarithm moves by over ``most``.
+    """
+    factors = np.ones(len(prior))
+    for _ in range(_OFFSET_STEPS):
+        mean = (said * factors / (said @ factors)[:, None]).mean(axis=0)
+        factors = (factors * shares / (mean + _TINY)).clip(np.exp(-most), np.exp(most))
+    return prior * factors / (prior @ factors)
 
 
 def _penalty(weights: Floats, start: Floats, firmness: float) -> tuple[float, Floats]:

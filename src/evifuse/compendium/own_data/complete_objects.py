@@ -11,9 +11,9 @@ import pandas as pd
 from scipy.special import bdtrc
 
 from evifuse.datasets import Dataset, read_query
-from evifuse.dispersed import positions_of
 from evifuse.errors import InputError, listing
 from evifuse.reading import counts_rows, naming
+from evifuse.sites import positions_of
 from evifuse.tabular import Table, fold, matcher
 
 _CHANCE = 1e-6  # of refusing new objects, which equal a table's rows as often as those each other

@@ -13,10 +13,10 @@ from pydantic import Field, PositiveInt
 from evifuse.compendium.dispersed_2021.rules import PAPER_RULES
 from evifuse.compendium.own_data.complete_objects import read_complete_objects
 from evifuse.datasets import Dataset, joined, local_tables, open_sources, require_classes
-from evifuse.dispersed import check_tables
 from evifuse.errors import InputError
 from evifuse.evaluation.methods import USUAL_K, Method, resolve_methods
 from evifuse.running.parameters import Labelled, Parameters, Several, SeveralRepeats
+from evifuse.sites import check_tables
 from evifuse.tasks.seeds import rng_for
 
 MAX_ROWS = 3000

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from evifuse.arrays import Floats
-from evifuse.dispersed._summary import ColumnSummary, Evidence, LocalTable, TableSummary
 from evifuse.errors import InputError, listing
 from evifuse.limits import check_limit
+from evifuse.sites._summary import ColumnSummary, TableSummary
 from evifuse.tabular import unify
 
 
 class Federation:
-    """Aligns the tables' classes and columns, and lays their scores into one profile."""
+    """Aligns the tables' classes and columns."""
 
     def __init__(self, summaries: Sequence[TableSummary]) -> None:
         self.summaries = list(summaries)
@@ -30,8 +32,10 @@ class Federation:
         position = {label: j for j, label in enumerate(self.classes.tolist())}
         self.class_positions = [[position[label] for label in labels] for labels in spelled]
         self.counts = np.zeros((len(summaries), len(distinct)))
+        self.has_class = np.zeros(self.counts.shape, bool)
         for i, summary in enumerate(summaries):
             self.counts[i, self.class_positions[i]] = summary.class_counts
+            self.has_class[i, self.class_positions[i]] = True
         self.column_names = unify([[c.name for c in summary.columns] for summary in summaries])
         self.columns = list(dict.fromkeys(name for own in self.column_names for name in own))
         place = {name: j for j, name in enumerate(self.columns)}
@@ -44,6 +48,7 @@ class Federation:
     def prior(self) -> Floats:
         return self.counts.sum(axis=0) / self.counts.sum()
 
+    @cached_property
     def shared_columns(self) -> dict[str, dict[int, ColumnSummary]]:
         """For each column, the tables that hold values of it, by their position."""
         holders: dict[str, dict[int, ColumnSummary]] = {}
@@ -52,50 +57,38 @@ class Federation:
                 holders.setdefault(name, {}).update({i: column} if column.n_present else {})
         return holders
 
+    def moments(self, scale: Literal["moments", "root"]) -> Floats:
+        """(2, tables, columns): the means and the deviations; NaN where there are none."""
+        found = np.full((*self.holdings.shape, 2), np.nan)
+        for own, summary, positions in zip(
+            found, self.summaries, self.column_positions, strict=True
+        ):
+            pairs = [getattr(column, scale) or (np.nan, np.nan) for column in summary.columns]
+            own[positions] = np.reshape(pairs, (-1, 2))
+        return np.moveaxis(found, 2, 0)
+
+    def class_means(self, table: int) -> Floats:
+        """(classes, columns): of one table's cube roots; NaN where there are none."""
+        found = np.full((len(self.classes), len(self.columns)), np.nan)
+        classes, blank = self.class_positions[table], (None,) * len(self.class_positions[table])
+        means = [column.class_means or blank for column in self.summaries[table].columns]
+        own = np.array(means, float).reshape(-1, len(classes))
+        found[np.ix_(classes, self.column_positions[table])] = own.T
+        return found
+
     def alignment(self) -> list[str]:
         """How the tables fit together, in a sentence for each."""
-        holders, lines = self.shared_columns(), []
+        holders, lines = self.shared_columns, []
         for i, summary in enumerate(self.summaries):
             names, classes = self.column_names[i], self.classes[self.class_positions[i]]
             shared = sum(len(holders[name]) > 1 for name in names)
             parts = [f"{sum(summary.class_counts)} rows; {len(names)} columns, {shared} shared"]
             if empty := [column.name for column in summary.columns if not column.n_present]:
                 parts.append(f"no values in {listing(empty)}")
-            if unseen := self.classes[self.counts[i] == 0].tolist():
+            if unseen := self.classes[~self.has_class[i]].tolist():
                 parts.append(f"abstains on the classes {listing(unseen)}")
             own = [*(column.name for column in summary.columns), *map(str, summary.classes)]
             pairs = zip(own, [*names, *map(str, classes)], strict=True)
             parts += [f"{old!r} is matched to {new!r}" for old, new in pairs if old != new]
             lines.append(f"{summary.name}: {'; '.join(parts)}.")
         return lines
-
-    def profiles(self, evidence: Sequence[Evidence]) -> Floats:
-        """(n, L, c), with NaN where a table never saw a class."""
-        profiles = np.full((len(evidence[0].scores), *self.counts.shape), np.nan)
-        for i, (own, positions) in enumerate(zip(evidence, self.class_positions, strict=True)):
-            # With a single class, a probability of 1 says nothing about the object.
-            if len(positions) > 1 or not self.summaries[i].probabilistic:
-                profiles[:, i, positions] = own.scores
-        return profiles
-
-    def local_tables(self) -> list[LocalTable]:
-        """If every table has held out some of its rows."""
-        tables = []
-        for summary, positions, counts in zip(
-            self.summaries, self.class_positions, self.counts, strict=True
-        ):
-            assert summary.held_out is not None
-            scores = np.full((len(summary.held_out.labels), len(self.classes)), np.nan)
-            scores[:, positions] = np.array(summary.held_out.scores, dtype=np.float64)
-            labels = np.array(positions)[summary.held_out.labels]
-            tables.append(LocalTable(summary.name, counts.copy(), scores, labels))
-        return tables
-
-    def templates(self) -> Floats | None:
-        """(c, L, c), if every table has learnt its rows of them."""
-        templates = np.full((len(self.classes), *self.counts.shape), np.nan)
-        for i, positions in enumerate(self.class_positions):
-            if self.summaries[i].templates is None:
-                return None
-            templates[:, i][np.ix_(positions, positions)] = self.summaries[i].templates
-        return templates

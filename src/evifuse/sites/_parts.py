@@ -13,6 +13,7 @@ import pandas as pd
 from evifuse.arrays import Labels
 from evifuse.errors import InputError, listing, unknown
 from evifuse.limits import check_limit
+from evifuse.local import with_people
 from evifuse.tabular import Attribute, Table, as_frame, fold, matcher
 
 
@@ -27,7 +28,34 @@ class Part(NamedTuple):
 Parts = dict[str, Part]
 
 
-def named_frames(tables: Any) -> dict[str, pd.DataFrame]:
+def local_parts(tables: Any, target: Hashable, groups: Any = None) -> Parts:
+    """From a list or a mapping of any frames. Each table's rows are grouped by their people.
+
+    ``groups`` is a column's name, or an array for each table in the same list or mapping.
+    """
+    frames, parts = _named_frames(tables), {}
+    if not (groups is None or isinstance(groups, str | int | Mapping)):
+        if len(groups) != len(frames):
+            raise InputError("groups is a column's name, or an array for each table")
+        groups = dict(zip(frames, groups, strict=True))
+    if isinstance(groups, str | int) and all(
+        _find(frame, groups) is None for frame in frames.values()
+    ):
+        raise unknown("groups column", groups, next(iter(frames.values())).columns)
+    for name, frame in frames.items():
+        people = groups.get(name) if isinstance(groups, Mapping) else None
+        if isinstance(groups, str | int) and (column := _find(frame, groups)) is not None:
+            people, frame = frame[column], frame.drop(columns=column)
+        parts[str(name)] = _labelled(name, frame, target, people)
+    return _knowing_lookalikes(parts)
+
+
+def _find(frame: pd.DataFrame, name: Hashable) -> Hashable | None:
+    position = frame.columns.get_loc(name) if name in frame else matcher(list(frame.columns))(name)
+    return None if position is None else frame.columns[position]
+
+
+def _named_frames(tables: Any) -> dict[str, pd.DataFrame]:
     """A list or a mapping of any data frames, as a mapping of pandas'."""
     if as_frame(tables) is not None:
         raise InputError("fit_tables takes a list or a mapping of DataFrames")
@@ -40,34 +68,39 @@ def named_frames(tables: Any) -> dict[str, pd.DataFrame]:
     return frames
 
 
-def labelled(name: str, frame: pd.DataFrame, target: Hashable) -> Part:
-    position = matcher(list(frame.columns))(target)
-    if position is None:
+def _labelled(name: str, frame: pd.DataFrame, target: Hashable, people: Any) -> Part:
+    if (column := _find(frame, target)) is None:
         raise InputError(f"table {name!r}: {unknown('class column', target, frame.columns)}")
-    column = frame.columns[position]
-    known = frame[column].notna().to_numpy()
-    X = frame.drop(columns=column)
     try:
-        rest = None if known.all() else Table.of(X[~known])
-        return Part(Table.of(X[known]), frame[column][known], rest)
+        whole, known = Table.of(frame.drop(columns=column)), frame[column].notna().to_numpy()
+        if known.all():
+            return Part(with_people(whole, people), frame[column])
+        if not known.any():
+            raise InputError(f"its class column {column!r} is empty")
+        return Part(
+            with_people(whole, people).take(known), frame[column][known], whole.take(~known)
+        )
     except InputError as error:
         raise InputError(f"table {name!r}: {error}") from None
 
 
-def knowing_lookalikes(parts: Parts) -> Parts:
+def _knowing_lookalikes(parts: Parts) -> Parts:
     """Teach each table the spellings that another tells apart.
 
     A table that holds only ``AA`` would otherwise take a query's ``aa`` for it.
     """
     told_apart: dict[str, dict[Hashable, None]] = {}
     for part in parts.values():
-        for attribute in part.table.attributes:
+        for attribute in (one for one in part.table.attributes if one.levels):
             counts = Counter(map(fold, attribute.levels))
             twins = dict.fromkeys(level for level in attribute.levels if counts[fold(level)] > 1)
             told_apart.setdefault(fold(attribute.name), {}).update(twins)
 
+    if not any(told_apart.values()):
+        return parts
+
     def informed(attribute: Attribute) -> Attribute:
-        twins = told_apart[fold(attribute.name)] if attribute.kind == "nominal" else {}
+        twins = told_apart.get(fold(attribute.name), {}) if attribute.kind == "nominal" else {}
         return replace(attribute, levels=tuple(dict.fromkeys([*attribute.levels, *twins])))
 
     def taught(table: Table) -> Table:

@@ -19,11 +19,11 @@ _BLOCK_NUMBERS = 2**22  # in the copies of the query that are predicted at once
 def column_effects(
     predict_proba: Callable[[Table], Floats],
     query: Table,
-    used: Sequence[int | None],
+    used: Sequence[int],
     chosen: Indices,
 ) -> pd.DataFrame:
     """The fall in the chosen class's probability as each of the ``used`` columns is withheld."""
-    columns, n = sorted(j for j in used if j is not None), len(query)
+    columns, n = sorted(used), len(query)
 
     def without(some: Sequence[int]) -> Floats:
         copies = np.tile(query.values, (len(some), 1, 1))

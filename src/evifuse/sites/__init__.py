@@ -1,0 +1,30 @@
+"""Tables that were collected apart: what each may tell, how they align, and whether they agree."""
+
+from evifuse.sites._agreement import check_agreement, check_tables
+from evifuse.sites._familiar import check_familiar
+from evifuse.sites._federation import Federation
+from evifuse.sites._parts import Part, local_parts, positions_of
+from evifuse.sites._summary import (
+    FEWEST_PEOPLE,
+    ColumnSummary,
+    HeldOut,
+    Moments,
+    TableSummary,
+    summarise,
+)
+
+__all__ = [
+    "FEWEST_PEOPLE",
+    "ColumnSummary",
+    "Federation",
+    "HeldOut",
+    "Moments",
+    "Part",
+    "TableSummary",
+    "check_agreement",
+    "check_familiar",
+    "check_tables",
+    "local_parts",
+    "positions_of",
+    "summarise",
+]
