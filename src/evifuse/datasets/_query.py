@@ -24,10 +24,12 @@ from evifuse.reading import (
     Sheet,
     find_column,
     find_date_format,
+    gaps_among_classes,
     identifies,
     infer_column,
     naming,
     read_sheet,
+    time_format,
     typed,
 )
 from evifuse.tabular import fold, matcher, normalised
@@ -53,7 +55,10 @@ class Query:
     def classes(self, target: str) -> pd.Series:
         """The class column of labelled objects; without that name, the file's only column."""
         names = self.sheet.names
-        return pd.Series(self.text(names[0] if len(names) == 1 else find_column(names, target)))
+        name = names[0] if len(names) == 1 else find_column(names, target)
+        cells = self.sheet.cells(names.index(name), self.missing)
+        gaps = gaps_among_classes(cells) if self.sheet.gaps else []
+        return pd.Series(replace(self, missing=[*self.missing, *gaps]).text(name))
 
     def identifiers(self, known: Collection[str] = ()) -> pd.DataFrame:
         """Of the unused columns, those with the ``known`` names and those that look like it."""
@@ -223,6 +228,7 @@ def _typed(
     if kinds == {"numeric"}:
         if not is_accepted and infer_column(cells).type == "date":
             raise cells.error(0, "is a date, but the tables hold numbers; save theirs as dates")
+        time_format(cells, [column.date_format for column in columns])
         return cells.numbers(lenient=is_accepted)
     recode = {old: new for column in columns for old, new in column.recode.items()}
     recode = {old: recode[old] for old in _no_values(list(recode), holders)}

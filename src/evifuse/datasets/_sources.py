@@ -19,9 +19,9 @@ from evifuse.datasets._frames import from_frame, with_named_index
 from evifuse.datasets._manifest import File, Manifest
 from evifuse.errors import InputError, listing, unknown
 from evifuse.limits import check_limit
-from evifuse.reading import Inspection, Layout, inspect_file, naming
+from evifuse.reading import Inspection, Layout, inspect_file, naming, table_name
 from evifuse.tabular import Table, as_frame, as_number, fold, plain_column
-from evifuse.workspace import write_atomically
+from evifuse.workspace import PRIVATE, mode_of_copy, write_atomically
 
 _FEW_CLASSES, _MANY_CLASSES = 10, 50
 _ROWS_A_CODE = 4  # many whole numbers with fewer rows each are a measurement, not codes
@@ -131,15 +131,17 @@ def add_dataset(
     """Copy a file or a data frame into the workspace, and write its manifest.
 
     A frame needs a ``name``, and is stored as Parquet. Returns the data and the manifest's path.
+    Only their owner may read the copy and the manifest, unless anyone may read the file.
     """
     if not is_path(file):
         if name is None:
             raise InputError("a data frame needs a name: add_dataset(frame, target, name=...)")
         with TemporaryDirectory() as folder:
             _write_parquet(name, file, target, options, stored := Path(folder, "frame.parquet"))
+            stored.chmod(PRIVATE)  # which its copy follows
             return add_dataset(stored, str(target), name=name, replace=replace, **options)
     file = Path(file)
-    name = name or re.sub(r"[^\w-]+", "_", file.stem).strip("_-")
+    name = name or re.sub(r"[^\w-]+", "_", table_name(file)).strip("_-")
     if not re.fullmatch(r"\w[\w-]*", name):
         raise InputError(f"the name {name!r} needs letters, digits, _ and - only; choose a --name")
     path = added_folder() / f"{name}.yaml"
@@ -153,9 +155,10 @@ def add_dataset(
     require_classes(data)
     # Named by content, so that a manifest never points at a file that it does not describe.
     digest = checksum(file)
-    copy = File(path=f"files/{name}-{digest[:8]}{file.suffix}", sha256=digest)
-    write_atomically(path.parent / copy.path, file.read_bytes())
-    write_atomically(path, _EDITING + _manifest(copy, found).to_yaml())
+    suffixes, mode = file.name.removeprefix(table_name(file)), mode_of_copy(file)
+    copy = File(path=f"files/{name}-{digest[:8]}{suffixes}", sha256=digest)
+    write_atomically(path.parent / copy.path, file.read_bytes(), mode=mode)
+    write_atomically(path, _EDITING + _manifest(copy, found).to_yaml(), mode=mode)
     return data, path
 
 
@@ -181,7 +184,7 @@ def _assemble(
 ) -> Dataset:
     with naming(path):
         data = Dataset.assemble(
-            name or path.stem, _manifest(File(path=path.name), found), [found.frame]
+            name or table_name(path), _manifest(File(path=path.name), found), [found.frame]
         )
         _check_classes(data, options)
     return replace(data, notes=(*found.notes, *data.notes))
@@ -209,7 +212,11 @@ def _write_parquet(
         with_named_index(as_frame(source)),
     )
     unused = [level for level in levels if data.ids is None or level not in data.ids]
-    columns = {str(label): plain_column(own) for label, own in frame.drop(columns=unused).items()}
+    columns = {
+        # As floats, long identifiers would be rounded.
+        str(label): own if pd.api.types.infer_dtype(own) == "integer" else plain_column(own)
+        for label, own in frame.drop(columns=unused).items()
+    }
     pd.DataFrame(columns).to_parquet(path)
 
 

@@ -1,10 +1,16 @@
 """A user's file as a typed table."""
 
 from evifuse.reading._cells import Cells, spelled
-from evifuse.reading._columns import find_column, infer_column, typed
+from evifuse.reading._columns import (
+    find_column,
+    gaps_among_classes,
+    infer_column,
+    time_format,
+    typed,
+)
 from evifuse.reading._dates import find_date_format
 from evifuse.reading._description import MISSING, Column, Layout, Section
-from evifuse.reading._formats import read_sheet
+from evifuse.reading._formats import read_sheet, table_name
 from evifuse.reading._identifiers import counts_rows, identifies
 from evifuse.reading._read import (
     Inspection,
@@ -29,6 +35,7 @@ __all__ = [
     "counts_rows",
     "find_column",
     "find_date_format",
+    "gaps_among_classes",
     "identifies",
     "infer_column",
     "inspect_file",
@@ -37,6 +44,8 @@ __all__ = [
     "read_sheet",
     "read_table",
     "spelled",
+    "table_name",
+    "time_format",
     "typed",
     "typed_table",
 ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,14 +15,14 @@ from evifuse.errors import InputError, listing, unknown
 from evifuse.reading._cells import Cells, spelled
 from evifuse.reading._dates import ISO, find_date_format, looks_like_dates, to_dates
 from evifuse.reading._description import Column
-from evifuse.reading._numbers import is_no_number, is_number, number
+from evifuse.reading._numbers import EXACT_WHOLE, LETTERED_GAP, is_no_number, is_number, number
 from evifuse.tabular import as_number, fold, matcher
 
 _SAMPLE = 2000  # distinct cells, from which a type is inferred
 _MOST_CODES = 10  # more distinct numbers than this are measurements, however many words stand by
 _SLIP_SHARE = 0.2  # of the usual spelling's rows; a more common one may be meant
+_TIME_FORMATS = (None, "%H:%M", "%H:%M:%S")  # by the number of colons
 _CASED = re.compile(r".|(?:(\w)\W?\1+\W?)+|[\d\W]*")  # letters, genotypes and codes are no words
-_EXACT_WHOLE = 2**53  # the largest of the whole numbers that a float holds exactly
 
 
 def find_column(names: Sequence[str], column: str | int) -> str:
@@ -54,8 +54,10 @@ def _mostly_numbers(cells: Cells) -> bool:
             (numbers if is_number(distinct[position]) else words).append(position)
     if numbers and all(str(distinct[i]).startswith("1:") for i in numbers):
         return False  # titres, not times
-    if not words or not numbers:
-        return not words
+    if not numbers:  # without them, .c and .h are categories
+        return not words and not any(LETTERED_GAP.fullmatch(str(cell)) for cell in distinct)
+    if not words:
+        return True
     has_fractions = any(
         (number(distinct[i], ".") or number(distinct[i], ",") or 0) % 1 for i in numbers
     )
@@ -64,11 +66,33 @@ def _mostly_numbers(cells: Cells) -> bool:
     return varied and (len(numbers) > _MOST_CODES or counts[numbers].sum() > counts[words].sum())
 
 
-def gaps_among_codes(cells: Cells) -> list[str]:
-    """Marks such as ``.`` among classes that are numbers. Beside ``+``, ``-`` is a class."""
-    others = [cell for cell in cells.coded[1] if not is_no_number(cell)]
-    are_codes = len(others) > 1 and all(map(is_number, others))
-    return list(filter(is_no_number, cells.coded[1])) if are_codes else []
+def gaps_among_classes(cells: Cells) -> list[str]:
+    """Marks such as ``.`` and ``.a``. But ``-`` beside ``+``, or ``.c`` beside ``.py``, is none."""
+    marks = list(filter(is_no_number, cells.coded[1]))
+    others = [cell for cell in cells.coded[1] if cell not in marks]
+    if len(others) > 1 and all(map(is_number, others)):
+        return marks
+    if not others or any(str(cell).startswith(".") for cell in others):
+        return []
+    return list(filter(LETTERED_GAP.fullmatch, marks))
+
+
+def time_format(cells: Cells, known: Collection[str | None] = ()) -> str | None:
+    """How a column of numbers spells times, if it does. It must agree with the ``known`` ways.
+
+    Alone, ``59:30`` may as well count in hours; beside ``1:02:10``, that would change the order.
+    """
+    texts = enumerate(cells.coded[1] if cells.plain_numbers is None else ())
+    colons = {
+        cell.count(":"): at for at, cell in texts if isinstance(cell, str) and number(cell, ".")
+    }
+    own = {_TIME_FORMATS[n] for n in colons}
+    if len(own | set(filter(None, known))) > 1 and any(colons):
+        problem = (
+            "is not spelled like the other times, so its unit is unclear; write all as h:mm:ss"
+        )
+        raise cells.error(colons[min(colons)], problem)
+    return next(iter(own), None)
 
 
 def slips(cells: Cells) -> dict[str, str]:
@@ -102,7 +126,7 @@ def typed(cells: Cells, column: Column) -> Any:
         return _categories(cells, column)
     numbers = cells.numbers() if column.scale == 1 else cells.numbers() * column.scale
     whole = column.scale == 1 and not (numbers[0] % 1 or (numbers != np.rint(numbers)).any())
-    return numbers.astype(np.int64) if whole and np.abs(numbers).max() < _EXACT_WHOLE else numbers
+    return numbers.astype(np.int64) if whole and np.abs(numbers).max() < EXACT_WHOLE else numbers
 
 
 def _categories(cells: Cells, column: Column) -> pd.Categorical:
@@ -129,6 +153,11 @@ def _categories(cells: Cells, column: Column) -> pd.Categorical:
     )
 
 
+def unquoted(name: str) -> str:
+    """The manifests of releases before 0.3 spell names and labels with their single quotes."""
+    return re.sub(r"^'(.*)'$", r"\1", name)
+
+
 def _labels(cells: Cells) -> list[str]:
     """The code 1,0 is the code 1.0 of a file with decimal points."""
     labels = [unicodedata.normalize("NFC", spelled(cell)) for cell in cells.coded[1]]
@@ -141,6 +170,7 @@ def _matches(cells: Cells, known: list[str]) -> list[int | None]:
     """Each distinct cell's position among the known labels, where that is one-to-one."""
     labels = _labels(cells)
     unique = list(dict.fromkeys(labels))
+    known = [one if one in unique else unquoted(one) for one in known]
     find_known, find_label = matcher(known), matcher(unique)
     found = {
         label: match

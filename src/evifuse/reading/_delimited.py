@@ -31,7 +31,9 @@ def read_delimited(content: bytes, layout: Layout, expected: Collection[str]) ->
     if b"\r" in content:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     layout = layout.model_copy(update={"separator": separator})
-    top = find_top(_rows(content, separator), layout, expected)
+    content = _double_quoted(content, separator)
+    quoted = content.startswith(b'"') and b'\n"' in content
+    top = find_top(_rows(content, separator), layout, expected, quoted=quoted)
     regular = RegularRows(content, top)
     if sheet := regular.with_numbers():
         return sheet
@@ -45,6 +47,21 @@ def read_delimited(content: bytes, layout: Layout, expected: Collection[str]) ->
     return top.sheet(contents, filled.any(axis=1).tolist(), lines)
 
 
+def _double_quoted(content: bytes, separator: str) -> bytes:
+    """Cells in single quotes, as Weka and SQL write them, in the quotes of CSV."""
+    mark = re.escape(separator).encode()
+    single = rb"'([^\n]*?)'(?= *(?:%b|$))" % mark
+    if b"'" not in content or not re.search(rb"(?m)(?:^|%b) *%b" % (mark, single), content):
+        return content
+
+    def requoted(cell: re.Match[bytes]) -> bytes:
+        if cell[2] is None:
+            return cell[0]
+        return b'%b"%b"' % (cell[1], re.sub(rb"['\\]'", b"'", cell[2]).replace(b'"', b'""'))
+
+    return re.sub(rb'(?m)(^|%b) *(?:(?:"[^"]*")+|%b)' % (mark, single), requoted, content)
+
+
 def _find_separator(sample: str) -> str:
     """The separator that gives the most rows the same number of cells."""
 
@@ -54,6 +71,8 @@ def _find_separator(sample: str) -> str:
             widths = [len(row) for row in islice(rows, _SAMPLE_ROWS) if "".join(row).strip()]
         except csv.Error:
             return 0.0
+        if separator == " " and widths[1:] and 1 < widths[0] == widths[1] - 1:
+            widths[0] += 1  # R gives its row names no heading
         return max((n for w, n in Counter(widths).items() if w > 1), default=0) / len(widths or [0])
 
     # A tie goes to the earlier one: decimal commas make semicolon files regular in commas too.

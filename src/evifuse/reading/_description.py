@@ -50,7 +50,7 @@ class Column(Section):
     missing: list[str] = []
     recode: dict[str, str] = {}
     scale: float = Field(1.0, allow_inf_nan=False)  # multiplies a number, to change its unit
-    date_format: str | None = None
+    date_format: str | None = None  # of a numeric column, how it spells times
     rename: str | None = None
 
     @property

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from types import MappingProxyType
 from typing import Any
 
@@ -26,6 +26,7 @@ _MOST_COLUMNS = 200  # at each end of a row, that are looked at for its kind
 _RECURRING = 5  # rows for each value; a value that stands once in such a column is a name
 
 _NUMBER = re.compile(r"[+\-−(]?[$€£]? ?\.?\d[\d.,' \u00a0\u202f/:T-]*([eE][+-]?\d+)? ?[%$€£)]?")
+_CENSORED = re.compile(r"[<>≤≥]=? ?[\d.,]+")  # beyond what an instrument can measure
 _CLASS_NAMES = {"class", "target", "label", "y", "outcome"}
 
 
@@ -59,14 +60,21 @@ class Top:
         return Sheet(columns, self.layout, notes=self.notes)
 
 
-def find_top(rows: Iterable[Row], layout: Layout, expected: Collection[str]) -> Top:
-    """Skip titles, and further header rows. ``expected`` names help to recognise a header."""
+def find_top(
+    rows: Iterable[Row], layout: Layout, expected: Collection[str], *, quoted: bool = False
+) -> Top:
+    """Skip titles, and further header rows. ``expected`` names help to recognise a header.
+
+    ``quoted`` says that the lines begin with a quote.
+    """
     start = layout.skip_rows or 0
     head = list(_head(rows, start))
     lines, cells = [line for line, _ in head], [[c.strip() for c in row] for _, row in head]
     if not cells[start:]:
         raise InputError("the file is empty")
     width = Counter(len(row) for row in reversed(cells[start:])).most_common(1)[0][0]
+    if layout.header is not False and _has_row_names(cells[start:], width, quoted):
+        cells[start].insert(0, "")
     filled = [sum(map(bool, row)) for row in cells]
     if layout.skip_rows is None:
         # pandas and R leave the heading of their row labels empty.
@@ -82,17 +90,19 @@ def find_top(rows: Iterable[Row], layout: Layout, expected: Collection[str]) -> 
         below = [row for row in cells[position + 1 :] if len(row) >= width]
         found = _Clues.of(cells[position][:width], below, expected)
         others = [row for row in below if row != cells[position]]
-        if 0 < len(below) - len(others) < len(others):  # files were joined, each with its header
+        # Files were joined, each with its header; but a run of equal rows of words is data.
+        if 0 < len(below) - len(others) < len(others):
             alone = _Clues.of(cells[position][:width], others, expected)
-            return found if alone.numbers_on_numbers or alone.recurring else alone
+            is_run = any(a == b == cells[position] for a, b in pairwise(cells))
+            if alone.are_names and (alone.known_names or alone.words_on_numbers or not is_run):
+                return alone
         return found
 
     header = layout.header
     if header is not False and layout.skip_rows is None and start + 2 < len(cells):
         lower = clues(start + 1)  # a wide title may stand right above the names
-        start += bool(
-            lower.known_names and lower.is_further_header and not clues(start).known_names
-        )
+        stands_out = lower.are_names and (lower.words_on_numbers or lower.novel > 1)
+        start += bool(lower.known_names and stands_out and not clues(start).known_names)
     if header is None:
         header = clues(start).is_header(lines[start])
     if not header and layout.skip_rows is None:
@@ -118,12 +128,22 @@ def find_top(rows: Iterable[Row], layout: Layout, expected: Collection[str]) -> 
 def fitted(line: int, cells: list[str], width: int) -> list[str]:
     """A row's cells, if it has as many as the table."""
     if len(cells) < width or "".join(cells[width:]).strip():
-        hint = "; if the first column holds row names, give it a heading"
-        is_short_header = line == 1 and len(cells) == width - 1  # as R's write.table leaves it
-        raise InputError(
-            f"line {line} has {len(cells)} cells, but the table has {width}{hint * is_short_header}"
-        )
+        raise InputError(f"line {line} has {len(cells)} cells, but the table has {width}")
     return cells[:width]
+
+
+def _has_row_names(rows: list[list[str]], width: int, quoted: bool) -> bool:
+    """Whether the header lacks a cell for them, as R's ``write.table`` leaves it."""
+    header, *body = rows
+    if len(header) != width - 1 or any(len(row) != width for row in body) or not all(header):
+        return False
+    names, first = [row[0] for row in body], _Clues.of(body[0], body[1:], ())
+    if len(set(names)) < len(names) or not any(row[-1] for row in body):
+        return False
+    if body[1:] and first.are_names and first.words_on_numbers + first.novel:
+        return False  # it is a title, and the header follows
+    are_counted = all(map(str.isdecimal, names)) and sorted(names, key=int) == names
+    return quoted or (width > 2 and (are_counted or not any(map(_NUMBER.fullmatch, names))))
 
 
 def _head(rows: Iterable[Row], skipped: int) -> Iterator[Row]:
@@ -146,6 +166,7 @@ class _Clues:
     numbers_on_numbers: int = 0
     recurring: int = 0
     unclear: int = 0
+    questions: int = 0  # or the tags that a survey's export puts under them
     counts_columns: bool = False  # as pandas names an array's
     only_dashes: bool = False  # as for columns without a unit; beside "+", they are values
 
@@ -165,12 +186,15 @@ class _Clues:
                 clues.numbers_on_numbers += 1
             elif cell in below:
                 clues.recurring += 1
-            elif not below and rows_below and cell.casefold() not in names:
+            elif (on_numbers and _CENSORED.fullmatch(cell)) or (
+                not below and rows_below and cell.casefold() not in names
+            ):
                 clues.unclear += 1
             else:
                 clues.known_names += cell.casefold() in names and len(cell) > 1
                 novel = len(below) >= _RECURRING * len(set(below))
                 clues.words_on_numbers += on_numbers
+                clues.questions += not on_numbers and cell.endswith(("?", "}"))
                 clues.novel += novel and not on_numbers
                 clues.unclear += not (novel or on_numbers)
         return clues
@@ -189,13 +213,16 @@ class _Clues:
         )
 
     @property
+    def are_names(self) -> bool:
+        """No cell is like those below it."""
+        return not (self.numbers_on_numbers or self.recurring)
+
+    @property
     def is_further_header(self) -> bool:
-        """Such as units or a survey's questions: no cell of it is like those below."""
-        if self.only_dashes:
-            return True
-        if self.numbers_on_numbers or self.recurring:
-            return False
-        return self.words_on_numbers + self.novel > 1 or (self.words_on_numbers > self.unclear)
+        """Such as units or a survey's questions. New words alone may be a rare object's."""
+        proofs = self.words_on_numbers + self.questions
+        is_proven = proofs > 1 or self.words_on_numbers > self.novel + self.unclear
+        return self.only_dashes or (self.are_names and is_proven)
 
 
 def _is_gap(cell: str) -> bool:

@@ -18,12 +18,12 @@ _SOMETHING = re.compile(
     rf"(?i:.*[\W_](id|identifier|uuid|guid|mrn)|id[\W_].*|({_PEOPLE})([\W_]*(code|key|name))?"
     r"|(usubj|pt|p|e|study)id|seqn|(nhs|chart|study)[\W_]*(no\.?|number))|.*[a-z](ID|Id)"
 )
-_A_ROW = re.compile(
-    r"(?i)index|row(name|id)?s?|unnamed: 0|n[or]\.?|#|(row|serial)[\W_]*(no\.?|nr\.?|num|number)"
-)
+_A_ROW = re.compile(r"(?i)row(name|id)s?|unnamed: 0|(row|serial)[\W_]*(no\.?|nr\.?|num|number)")
+_PERHAPS_A_ROW = re.compile(r"(?i)index|rows?|n[or]\.?|#")  # NO is also nitric oxide
 _MOST_CODES = 10  # a `ward_id` with no more values than this is a category
 _FEWEST_TEXTS, _FEWEST_COUNTED, _FEWEST_SHUFFLED = 20, 10, 30  # rows; fewer could be chance
 _NEARLY_ALL = 0.9
+_WIDEST_STEP = 2  # on average, between the numbers of the rows that a filter has left
 
 
 def identifies(cells: Cells, column: Column) -> str | None:
@@ -58,4 +58,10 @@ def _has_such_a_name(cells: Cells) -> bool:
         return True
     if _SOMETHING.fullmatch(cells.name) or cells.labels_rows:
         return len(cells.coded[1]) > min(len(cells) / 2, _MOST_CODES)
+    if _PERHAPS_A_ROW.fullmatch(cells.name) and len(cells.coded[1]) == len(cells):
+        numbers = cells.plain_numbers
+        if numbers is None or cells.name == "index":  # pandas' name for labels in any order
+            return True
+        is_no_chance = len(cells) >= _FEWEST_SHUFFLED or (np.diff(numbers) > 0).all()
+        return bool(is_no_chance and np.ptp(numbers) < _WIDEST_STEP * len(cells))
     return bool(_A_ROW.fullmatch(cells.name)) and len(cells.coded[1]) > len(cells) / 2

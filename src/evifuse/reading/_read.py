@@ -9,14 +9,24 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 
 from evifuse.errors import InputError, explain, listing
-from evifuse.reading._columns import find_column, gaps_among_codes, infer_column, slips, typed
+from evifuse.reading._columns import (
+    find_column,
+    gaps_among_classes,
+    infer_column,
+    slips,
+    time_format,
+    typed,
+    unquoted,
+)
 from evifuse.reading._description import Column, Layout
 from evifuse.reading._formats import read_sheet
 from evifuse.reading._identifiers import identifies
+from evifuse.reading._numbers import EXACT_WHOLE
 from evifuse.reading._sheet import Sheet
 
 Reference = str | int
@@ -39,7 +49,7 @@ class Inspection:
 
 
 def read_table(path: str | PathLike[str], **options: Any) -> pd.DataFrame:
-    """Read CSV, TSV, a headerless UCI file, ARFF, KEEL, a spreadsheet or Parquet.
+    """Read CSV, TSV, a headerless UCI file, ARFF, KEEL, a spreadsheet, Parquet or Stata.
 
     Types and missing values are recognised, and identifier columns are left out.
     ``table.attrs["inferred"]`` lists every decision. A column is given by name, or by its
@@ -117,7 +127,7 @@ def inspect_sheet(
     changes |= {name: {"type": "nominal", "role": "id"} for name in chosen(identifier)}
     if target is not None:
         name = find_column(names, target)
-        gaps = gaps_among_codes(sheet.cells(names.index(name), codes)) if sheet.gaps else []
+        gaps = gaps_among_classes(sheet.cells(names.index(name), codes)) if sheet.gaps else []
         changes[name] = {"type": "nominal", "role": "target", "missing": gaps}
 
     as_spelled = {*sheet.declared, *chosen(nominal)}
@@ -130,9 +140,12 @@ def inspect_sheet(
         else:
             column = sheet.declared.get(name) or infer_column(cells, _several(date_format or ()))
             if name not in kept and (reason := identifies(cells, column)):
-                kind = "nominal" if cells.plain_numbers is None else column.type
-                column = Column(name=name, type=kind, role="id")
+                numbers = cells.plain_numbers
+                is_exact = numbers is not None and not (np.abs(numbers) >= EXACT_WHOLE).any()
+                column = Column(name=name, type=column.type if is_exact else "nominal", role="id")
                 notes.append(f"left out {name!r} as an identifier ({reason}); --keep keeps it")
+        if column.type == "numeric":
+            column.date_format = time_format(cells)
         is_guessed = column.type == "nominal" and name not in as_spelled
         if is_guessed and column.role in ("feature", "target") and (recode := slips(cells)):
             column.recode = recode
@@ -162,7 +175,7 @@ def typed_table(sheet: Sheet, columns: list[Column], missing: list[str]) -> pd.D
     names, frame = sheet.names, {}
     positions = {name: position for position, name in enumerate(names)}
     for column in (column for column in columns if column.role != "ignore"):
-        own = column.name if column.name in positions else find_column(names, column.name)
+        own = column.name if column.name in positions else find_column(names, unquoted(column.name))
         if (name := column.label) in frame:
             raise InputError(f"two columns are called {name!r}")
         frame[name] = typed(sheet.cells(positions[own], missing + column.missing), column)

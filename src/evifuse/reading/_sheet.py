@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from evifuse.reading._cells import Cells, spelled
 from evifuse.reading._description import MISSING, Column, Layout
-from evifuse.reading._numbers import Decimal
+from evifuse.reading._numbers import EXACT_WHOLE, Decimal
 from evifuse.tabular import plain_column
 
 
@@ -43,6 +43,8 @@ class Sheet:
                 declared[name] = Column(name=name, type="nominal")
                 if column.cat.ordered:
                     declared[name] = Column(name=name, type="ordered", levels=levels)
+            elif _is_rounded(original, column):
+                content = text_array(["" if pd.isna(cell) else str(int(cell)) for cell in original])
             else:
                 content = column.to_numpy()
             columns.append(Cells(name, content, lines))
@@ -78,6 +80,16 @@ class Sheet:
             # Semicolons come from places where a point may group thousands.
             doubts_points=self.layout.separator == ";",
         )
+
+
+def _is_rounded(original: pd.Series, plain: pd.Series) -> bool:
+    """Whether it holds whole numbers that are too long for the floats that they became."""
+    return (
+        plain.dtype.kind == "f"
+        and (plain.abs() >= EXACT_WHOLE).any()
+        and pd.api.types.infer_dtype(original) in ("integer", "integer-na", "decimal")
+        and all(cell == int(cell) for cell in original.dropna())
+    )
 
 
 def text_array(cells: Sequence[str]) -> Any:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
-from pathlib import Path
+from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -26,17 +26,26 @@ _NOTES = re.compile(
     r"(?i)\W*(read\W?me|notes?|about|info\w*|instructions?|code\W?book|legend|meta\W?data"
     r"|(data\W)?dictionary)\W*"
 )
+# From which date on a workbook counts from which day: the Mac's calendar, and Excel's own after
+# and before the 29 February 1900 that it wrongly has.
+_DAY_ZERO = (
+    (datetime(1904, 1, 1), datetime(1904, 1, 1)),
+    (datetime(1900, 3, 1), datetime(1899, 12, 30)),
+    (datetime.min, datetime(1899, 12, 31)),
+)
 _MOST_CODES = 10  # more distinct numbers, written as text, are measurements that were pasted
 
 
-def read_spreadsheet(path: Path, layout: Layout, expected: Collection[str]) -> Sheet:
+def read_spreadsheet(
+    content: bytes, suffix: str, layout: Layout, expected: Collection[str]
+) -> Sheet:
     try:
-        with path.open("rb") as stream:
-            book = CalamineWorkbook.from_filelike(stream)
-        page = _page(book, layout.sheet, path.suffix.lower() in _WITH_MERGED_CELLS)
+        book = CalamineWorkbook.from_filelike(BytesIO(content))
+        page = _page(book, layout.sheet, suffix in _WITH_MERGED_CELLS)
     except CalamineError as error:
         raise InputError(f"not a readable spreadsheet ({error})") from None
-    grid = [list(map(_cell, row)) for row in page.to_python(skip_empty_area=False)]
+    stored = map(_with_durations, zip(*page.to_python(skip_empty_area=False), strict=True))
+    grid = [list(map(_cell, row)) for row in zip(*stored, strict=True)]
     lines = [line for line, row in enumerate(grid, start=1) if any(cell != "" for cell in row)]
     as_text = ((line, list(map(spelled, grid[line - 1]))) for line in lines)
     top = find_top(as_text, layout.model_copy(update={"sheet": page.name}), expected)
@@ -79,6 +88,21 @@ def _page(book: Any, name: str | None, merged: bool) -> Any:
             f"it has the sheets {listing(p.name for p in pages)}; choose one (--sheet)"
         )
     return pages[0]
+
+
+def _with_durations(column: Sequence[Any]) -> Sequence[Any]:
+    """In a format such as ``h:mm``, 24 hours or more arrive as a date in the first year."""
+    years = {cell.year for cell in column if isinstance(cell, date)}
+    if years not in ({1900}, {1904}) or not any(
+        isinstance(c, time | timedelta | datetime) for c in column
+    ):
+        return column
+
+    def duration(day: date) -> timedelta:
+        moment = day if isinstance(day, datetime) else datetime.combine(day, time())
+        return moment - next(zero for start, zero in _DAY_ZERO if moment >= start)
+
+    return [duration(cell) if isinstance(cell, date) else cell for cell in column]
 
 
 def _cell(stored: Any) -> str | float | datetime:

@@ -20,7 +20,7 @@ from pydantic import BaseModel
 
 from evifuse.errors import InputError
 from evifuse.tasks.sources import library_versions, module_files, source_hash
-from evifuse.workspace import write_atomically
+from evifuse.workspace import PRIVATE, write_atomically
 
 ABSENT = object()
 
@@ -61,7 +61,10 @@ class TaskCache:
     def put(self, key: str | int, result: Any) -> None:
         self._refuse_edited_code()
         if isinstance(key, str):
-            write_atomically(self.folder / key, zlib.compress(pickle.dumps(result), 1))
+            # It may hold predictions on a user's data.
+            write_atomically(
+                self.folder / key, zlib.compress(pickle.dumps(result), 1), mode=PRIVATE
+            )
 
     def _refuse_edited_code(self) -> None:
         """After an edit, the code in memory and the code behind the keys may differ."""
