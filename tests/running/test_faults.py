@@ -74,6 +74,39 @@ def test_an_interrupted_run_leaves_no_process_and_resumes(workspace, undisturbed
     assert kept == {path: path.stat().st_mtime_ns for path in kept}
 
 
+@pytest.mark.parametrize("awaited", ["ipykernel_launcher", "LokyProcess"])
+def test_ctrl_c_in_a_terminal_prints_one_line_while_processes_start(awaited):
+    run = subprocess.Popen(
+        [sys.executable, *RUN, "--jobs", "2"], stderr=subprocess.PIPE, text=True, process_group=0
+    )
+
+    def has_started():
+        with suppress(psutil.Error):
+            return any(awaited in " ".join(p.cmdline()) for p in psutil.Process(run.pid).children())
+
+    until(has_started)
+    for _ in range(2):
+        time.sleep(0.05)
+        os.killpg(run.pid, signal.SIGINT)
+    assert (
+        run.communicate(timeout=30)[1].strip()
+        == "interrupted; finished tasks are kept for the next run"
+    )
+    assert run.returncode == 130
+
+
+def test_a_cache_that_cannot_be_written_fails_before_any_task(workspace, monkeypatch):
+    (workspace / ".cache").write_text("mine")
+    monkeypatch.setattr("evifuse.running.reproduce.execute", pytest.fail)
+    monkeypatch.setattr("evifuse.tasks.runner._run", pytest.fail)
+    for run in (
+        lambda: reproduce(STUDIES, ["credal/table_1"]),
+        lambda: accuracies(GRID, Runner(1)),
+    ):
+        with pytest.raises(InputError, match=r"cannot write to .*\.cache.*: Not a directory"):
+            run()
+
+
 def test_two_runs_share_the_cache(workspace, undisturbed):
     runs = [subprocess.Popen([sys.executable, *RUN, "--jobs", "1", "--out", out]) for out in "ab"]
     assert [run.wait() for run in runs] == [0, 0]

@@ -1,8 +1,10 @@
 import os
 import time
 
+import joblib
 import pytest
 
+from evifuse.tasks import runner
 from evifuse.tasks.workers import Workers
 
 
@@ -20,3 +22,19 @@ def test_a_worker_is_replaced_only_once_it_has_outgrown_what_jax_needs(megabytes
     finally:
         workers.kill()
     assert len(pids) == n_processes
+
+
+def test_workers_outlast_a_batch_and_leave_joblib_its_own():
+    def pids():
+        return set(runner.Runner(2).map(lambda: time.sleep(0.05) or os.getpid(), [{}] * 8, "test"))
+
+    first = pids()
+    assert joblib.Parallel(2)(joblib.delayed(abs)(-n) for n in range(3)) == [0, 1, 2]
+    assert len(first | pids() | pids()) <= 2
+
+
+def test_a_slow_first_call_starts_no_workers(monkeypatch):
+    monkeypatch.setattr(runner, "_START_SECONDS", 0.5)
+    tasks = [{"seconds": 0}] * 5 + [{"seconds": 0.6}]
+    pids = runner.Runner().map(lambda seconds: time.sleep(seconds) or os.getpid(), tasks, "test")
+    assert set(pids) == {os.getpid()}

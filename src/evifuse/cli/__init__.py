@@ -5,14 +5,54 @@ from __future__ import annotations
 import os
 import signal
 import sys
-from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from evifuse.cli import _benchmark, _compare, _data, _exchange, _predict, _reproduce, _verify
-from evifuse.errors import InputError, MethodError
+_INTERRUPTED = 130  # the shell's status for SIGINT
+_RETRY_SECONDS = 0.05  # by then, the finaliser or callback that swallowed Ctrl-C has returned
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    interrupts: list[int] = []
+
+    def interrupt(number: int, frame: object) -> None:
+        interrupts.append(number)
+        if not isinstance(sys.exception(), KeyboardInterrupt):  # let the cleaning up finish
+            raise KeyboardInterrupt
+
+    try:
+        signal.signal(signal.SIGTERM, interrupt)
+        if arguments is None and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            signal.signal(signal.SIGINT, interrupt)
+            sys.unraisablehook = _interrupt_again
+        _run(arguments)
+    except BaseException as error:
+        # An extension module that is interrupted as it loads raises an error of its own.
+        if not (interrupts or isinstance(error, KeyboardInterrupt)):
+            raise
+        print("interrupted; finished tasks are kept for the next run", file=sys.stderr)
+        sys.exit(_INTERRUPTED)
+    finally:
+        if arguments is None:  # the process is ending anyway
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _interrupt_again(unraisable: sys.UnraisableHookArgs) -> None:
+    """Python prints and drops what a finaliser or a C library's callback raises."""
+    from threading import Timer
+
+    if isinstance(unraisable.exc_value, KeyboardInterrupt):
+        Timer(_RETRY_SECONDS, os.kill, (os.getpid(), signal.SIGINT)).start()
+    else:
+        sys.__unraisablehook__(unraisable)
+
+
+def _run(arguments: Sequence[str] | None) -> None:
+    # Imported here, where Ctrl-C is caught.
+    from argparse import ArgumentParser
+
+    from evifuse.cli import _benchmark, _compare, _data, _exchange, _predict, _reproduce, _verify
+    from evifuse.errors import InputError, MethodError
+
     parser = ArgumentParser(
         prog="evifuse",
         description="Reproduce two papers on classifier fusion, and use it on your own data.",
@@ -21,7 +61,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for module in (_reproduce, _verify, _data, _compare, _benchmark, _predict, _exchange):
         module.register(commands)
     options = parser.parse_args(arguments)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     os.environ["KERAS_BACKEND"] = "jax"  # this process is ours, and so are its children
     try:
         options.run(options)
@@ -33,9 +72,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _fail(f"{error.filename or 'output'}: {error.strerror or error}")
     except MemoryError:
         _fail("out of memory; use fewer rows or columns, or fewer workers (--jobs)")
-    except KeyboardInterrupt:
-        print("interrupted; finished tasks are kept for the next run", file=sys.stderr)
-        sys.exit(130)
 
 
 def _fail(message: str) -> None:

@@ -8,7 +8,7 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -29,6 +29,7 @@ from evifuse.tasks.pool import SharedPool
 from evifuse.workspace import OUTPUT_FOLDER, workspace, write_atomically
 
 _LAUNCHER = "ipykernel_launcher"
+_POLL_SECONDS = 0.25  # too short for a person to wait on
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def execute(
     with (
         SharedPool(workers, tracker.hear) as pool,
         ThreadPoolExecutor(at_once) as threads,
-        _no_survivors(),
+        _no_survivors(running),
     ):
         while waiting or running:
             for job in list(waiting.values()):
@@ -68,7 +69,7 @@ def execute(
                     running[future] = job.name
             if not running:
                 raise InputError(f"the notebooks {listing(waiting)} wait for each other")
-            for future in wait(running, timeout=0.25, return_when=FIRST_COMPLETED).done:
+            for future in wait(running, timeout=_POLL_SECONDS, return_when=FIRST_COMPLETED).done:
                 tracker.seconds[running.pop(future)] = future.result()
             observe(tracker.status())
     return Outcome(tracker.seconds, sorted(tracker.left_out))
@@ -130,14 +131,16 @@ def _kernel_with(environment: dict[str, str]) -> type[AsyncKernelManager]:
 
 
 @contextmanager
-def _no_survivors() -> Iterator[None]:
+def _no_survivors(running: Collection[Future[float]]) -> Iterator[None]:
     """On an error or Ctrl-C, kill the kernels, so that the threads waiting on them end."""
     others = set(psutil.Process().children())
     try:
         yield
     except BaseException:
-        for child in set(psutil.Process().children()) - others:
-            with suppress(psutil.Error):
-                if _LAUNCHER in child.cmdline():  # the pool ends its workers itself
-                    child.kill()
+        while not all(future.done() for future in running):  # one may have yet to start its kernel
+            for child in set(psutil.Process().children()) - others:
+                with suppress(psutil.Error):
+                    if _LAUNCHER in child.cmdline():  # the pool ends its workers itself
+                        child.kill()
+            wait(running, timeout=_POLL_SECONDS)
         raise

@@ -2,36 +2,33 @@
 
 from __future__ import annotations
 
-import json
 import os
-import platform
 import shutil
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-import psutil
-
-import evifuse
 from evifuse.errors import InputError, listing
-from evifuse.running.kernels import Outcome, execute
+from evifuse.running import provenance
+from evifuse.running.kernels import execute
 from evifuse.running.notebook_files import cells_hash
 from evifuse.running.plan import plan, select
 from evifuse.running.status import Observer
 from evifuse.running.study import Study
-from evifuse.tasks.sources import library_versions
 from evifuse.tasks.workers import worker_count
 from evifuse.workspace import (
     COMPENDIUM,
     IS_CHECKOUT,
+    cache_folder,
     refuse_overwriting,
+    require_writable,
     run_folder,
+    widest_mode,
     workspace,
-    write_atomically,
 )
 
 
@@ -65,19 +62,30 @@ def reproduce(
     is_default = not (names or parameters)
     replaces = is_default and out is None and IS_CHECKOUT and workspace() == COMPENDIUM
     if replaces:
-        (COMPENDIUM / "runs").mkdir(exist_ok=True)
+        require_writable(COMPENDIUM / "runs")
         out = Path(tempfile.mkdtemp(prefix="default-", dir=COMPENDIUM / "runs"))
     out = (out or run_folder([study.name for study in chosen if names], parameters)).resolve()
     saved = [out / "notebooks" / f"{study.name}.ipynb" for study in chosen]
     check_writable(out)
+    require_writable(cache_folder() / "tasks")
     refuse_overwriting(saved, [study.path for study in chosen])
 
-    outcome = execute(jobs, out, workers=workers, scheduler=scheduler, observe=observe)
+    before = provenance.table_stamps(out)
+
+    def record(seconds: dict[str, float], is_complete: bool) -> dict[str, Any]:
+        tables = [name for name, _ in provenance.table_stamps(out).items() - before.items()]
+        seconds = {"all": time.monotonic() - started, **seconds}
+        return provenance.describe(parameters, seconds, tables, is_complete)
+
+    try:
+        outcome = execute(jobs, out, workers=workers, scheduler=scheduler, observe=observe)
+    except BaseException:
+        with suppress(OSError):  # which would hide the first error
+            if (unfinished := record({}, False))["tables"]:
+                provenance.write(out, unfinished, provenance.read(out))
+        raise
     is_complete = is_default and not outcome.left_out
-    record = _provenance(parameters, outcome, time.monotonic() - started)
-    record["complete"] = is_complete
-    record["tables"] = sorted(t.relative_to(out).as_posix() for t in out.glob("results/**/*.csv"))
-    write_atomically(out / "results" / "provenance.json", json.dumps(record, indent=2) + "\n")
+    provenance.write(out, record(outcome.seconds, is_complete), provenance.read(out))
     notes = [f"left out {note}" for note in outcome.left_out]
     differences = None
     if is_complete:
@@ -117,12 +125,7 @@ def check_writable(out: Path) -> None:
     """Fail now, not after the computing."""
     if out.resolve() == COMPENDIUM:
         raise InputError("--out is the compendium itself, which only a default run may replace")
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=out, buffering=0) as probe:
-            probe.write(b"\0")
-    except OSError as error:
-        raise InputError(f"cannot write to {out}: {error.strerror}") from None
+    require_writable(out)
 
 
 def move_files(source: Path, target: Path) -> None:
@@ -131,23 +134,5 @@ def move_files(source: Path, target: Path) -> None:
     for folder in {destination.parent for destination in moves.values()}:
         check_writable(folder)  # a read-only folder stops us before any move
     for file, destination in moves.items():
+        file.chmod(file.stat().st_mode & widest_mode(destination))
         file.replace(destination)
-
-
-def _provenance(parameters: dict[str, Any], outcome: Outcome, seconds: float) -> dict[str, Any]:
-    return {
-        "finished": datetime.now(UTC).isoformat(timespec="seconds"),
-        "parameters": {"seed": 0, **parameters},
-        "versions": {
-            "evifuse": evifuse.__version__,
-            "python": platform.python_version(),
-            **library_versions(),
-        },
-        "machine": {
-            "system": platform.system(),
-            "architecture": platform.machine(),
-            "cores": psutil.cpu_count(),
-            "memory_gb": round(psutil.virtual_memory().total / 2**30),
-        },
-        "seconds": {"all": round(seconds), **{k: round(v) for k, v in outcome.seconds.items()}},
-    }

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
 
 from evifuse.errors import InputError
+from evifuse.running import provenance
 from evifuse.running.reproduce import check_writable, move_files
-from evifuse.workspace import PARTIAL, write_atomically
+from evifuse.workspace import PARTIAL
 
 
 @contextmanager
@@ -24,7 +24,9 @@ def staged(out: Path) -> Iterator[Path]:
     check_writable(out)
     _clear_abandoned(out)
     try:
-        with TemporaryDirectory(prefix=f"{PARTIAL}{os.getpid()}-", dir=out.resolve()) as folder:
+        with TemporaryDirectory(
+            prefix=f"{PARTIAL}{os.getpid()}-", dir=out.resolve(), ignore_cleanup_errors=True
+        ) as folder:
             try:
                 yield Path(folder)
             except InputError as error:
@@ -32,9 +34,11 @@ def staged(out: Path) -> Iterator[Path]:
                     kept = failed.replace(out / failed.name)
                     raise InputError(str(error).replace(str(failed), str(kept))) from None
                 raise
+            for run in provenance.read(Path(folder))[:1]:
+                provenance.write(Path(folder), run, provenance.read(out))
             move_files(Path(folder), out)
     finally:
-        if not any(out.iterdir()):
+        with suppress(OSError):  # it is not empty, or the first error says more
             out.rmdir()
 
 
@@ -50,6 +54,6 @@ def flatten(folder: Path) -> None:
     """One study's files need no folder for their part of the compendium."""
     for file in list(folder.glob("*/*/*")):
         file.replace(file.parents[1] / file.name)
-    record = json.loads((provenance := folder / "results" / "provenance.json").read_bytes())
-    record["tables"] = [f"results/{Path(table).name}" for table in record["tables"]]
-    write_atomically(provenance, json.dumps(record, indent=2) + "\n")
+    (run,) = provenance.read(folder)
+    run["tables"] = [f"results/{Path(table).name}" for table in run["tables"]]
+    provenance.write(folder, run, ())

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from evifuse.errors import InputError
+from evifuse.running import provenance
 from evifuse.running.study import Study
 from evifuse.running.tolerances import Tolerance
 from evifuse.workspace import COMPENDIUM
@@ -23,8 +23,7 @@ def verify(folder: Path, studies: Sequence[Study], *, exact: bool = False) -> di
     if results.resolve() == committed.resolve():
         raise InputError("that is the committed folder itself; give the --out of a rerun")
     files = _tables(results)
-    if (provenance := results / "provenance.json").is_file():
-        record = json.loads(provenance.read_bytes())
+    for record in provenance.read(folder):
         files |= {name.removeprefix("results/") for name in record["tables"]}
         if record.get("complete"):
             files |= _tables(committed)

@@ -15,9 +15,9 @@ from joblib import cpu_count
 from evifuse.tasks.cache import ABSENT, TaskCache
 from evifuse.tasks.pool import has_driver, on_shared_pool
 from evifuse.tasks.progress import BatchState, Progress
-from evifuse.tasks.workers import Workers, worker_count
+from evifuse.tasks.workers import kept_workers, worker_count
 from evifuse.threads import one_thread
-from evifuse.workspace import cache_folder
+from evifuse.workspace import cache_folder, require_writable
 
 Result = TypeVar("Result")
 Task = dict[str, Any]
@@ -62,6 +62,8 @@ class Runner:
         cached = [costs[key] for key in by_key if results[key] is not ABSENT]
         # The longest first, so that no worker is left with one at the end.
         waiting = sorted((k for k in by_key if results[k] is ABSENT), key=lambda k: -costs[k])
+        if any(isinstance(key, str) for key in waiting):
+            require_writable(cache.folder)
         state = BatchState(label, len(by_key), len(cached), sum(costs.values()), sum(cached))
         with (
             Progress(state) as progress,
@@ -90,7 +92,7 @@ class Runner:
         else:
             if self.jobs is None:
                 yield from _while_it_is_quick(calls)
-            workers = Workers(self.jobs)
+            workers = kept_workers(self.jobs or cpu_count())
             try:
                 yield from workers.finished(_run_on_worker, calls) if calls else ()
             except BaseException:
@@ -100,6 +102,7 @@ class Runner:
 
 def _while_it_is_quick(calls: list[Call]) -> Generator[tuple[str | int, Any]]:
     """Take the shortest calls off the list and run them here, until workers are worth starting."""
+    yield _run(*calls.pop())  # it pays for imports and compiling, so it says little of the rest
     started, n_done = time.monotonic(), 0
     while calls:
         yield _run(*calls.pop())

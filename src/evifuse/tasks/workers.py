@@ -5,19 +5,22 @@ from __future__ import annotations
 import atexit
 import os
 import shutil
+import signal
 import tempfile
 import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from functools import cache
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from functools import cache, lru_cache
 from itertools import islice
+from multiprocessing import resource_tracker
 from typing import Any
 
 import psutil
 from joblib import cpu_count
-from joblib.externals.loky import get_reusable_executor, process_executor
+from joblib.externals.loky import ProcessPoolExecutor, process_executor
 
 from evifuse.errors import InputError
 
@@ -51,35 +54,63 @@ class Workers:
     def __init__(self, size: int | None) -> None:
         self.size = size or cpu_count()
         self._executor: Any = None
+        self._lock = threading.Lock()
 
     def finished(self, run: Callable[..., Any], calls: Iterable[Any]) -> Generator[Any]:
         """Yield ``run(*call)`` as each finishes. Calls are drawn only as there is room."""
         # A worker that has outgrown its limit is replaced; that needs no warning.
         warnings.filterwarnings("ignore", "A worker stopped while some jobs")
-        self._executor = executor = get_reusable_executor(
-            self.size,
-            timeout=_IDLE_SECONDS,
-            initializer=_prepare_worker,
-            initargs=(os.getpid(),),
-            env=dict.fromkeys(_THREAD_LIMITS, "1") | _shared_compilation(),
-        )
         waiting = iter(calls)
         running: set[Future[Any]] = set()
         try:
-            while True:
-                room = _CALLS_A_WORKER * self.size - len(running)
-                running |= {executor.submit(run, *call) for call in islice(waiting, room)}
-                if not running:
-                    return
-                done, running = wait(running, return_when=FIRST_COMPLETED)
-                yield from (future.result() for future in done)
+            # Submitting starts workers. In a thread, Ctrl-C cannot leave one half started.
+            with ThreadPoolExecutor(1, initializer=_block_interrupts) as starter:
+                submit = starter.submit(self._working_executor).result().submit
+                while True:
+                    for call in islice(waiting, _CALLS_A_WORKER * self.size - len(running)):
+                        running.add(starter.submit(submit, run, *call).result())
+                    if not running:
+                        return
+                    done, running = wait(running, return_when=FIRST_COMPLETED)
+                    yield from (future.result() for future in done)
         except BrokenExecutor as error:
             raise InputError("a worker process died; is memory short?") from error
 
     def kill(self) -> None:
         """End the processes now, with whatever they are running."""
-        if self._executor is not None:
-            self._executor.shutdown(wait=True, kill_workers=True)
+        with self._lock:
+            executor, self._executor = self._executor, None
+        if executor is not None:
+            executor.shutdown(wait=True, kill_workers=True)
+
+    def _working_executor(self) -> Any:
+        """Our own: loky's reusable executor belongs to ``joblib.Parallel``."""
+        with self._lock:
+            if self._executor is not None:
+                with suppress(BrokenExecutor):
+                    self._executor.submit(int)  # refused if a worker has died
+                    return self._executor
+            self._executor = ProcessPoolExecutor(
+                self.size,
+                timeout=_IDLE_SECONDS,
+                initializer=_prepare_worker,
+                initargs=(os.getpid(),),
+                env=dict.fromkeys(_THREAD_LIMITS, "1") | _shared_compilation(),
+            )
+            return self._executor
+
+
+@lru_cache(maxsize=1)
+def kept_workers(size: int) -> Workers:
+    """The workers that this process keeps between batches. Those of another size then end."""
+    return Workers(size)
+
+
+def _block_interrupts() -> None:
+    """Workers inherit this thread's mask, so a terminal's Ctrl-C reaches only their parent."""
+    if hasattr(signal, "pthread_sigmask"):
+        resource_tracker.ensure_running()  # starting it later would lift the mask
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
 
 
 @cache
