@@ -16,7 +16,7 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904, CALENDAR_WINDOWS_1900
 from pandas.testing import assert_frame_equal
 
 from evifuse.cli import main
-from evifuse.datasets import add_dataset, load_dataset, open_sources, read_table
+from evifuse.datasets import add_dataset, load_dataset, open_sources, read_query, read_table
 from evifuse.errors import InputError
 
 TABLE = pd.DataFrame({"x": np.arange(40) % 20 + 0.5, "y": np.repeat(["a", "b"] * 2, 10)})
@@ -88,6 +88,7 @@ def test_a_manifest_that_spells_single_quotes_opens():
         """- {name: "'y'", type: nominal, role: target}\n"""
     )
     assert load_dataset("t.yaml").X.iloc[:, 0].cat.codes.tolist() == [0, 1]
+    assert read_query("t.csv", [load_dataset("t.yaml")], {}).X["'size'"].tolist() == ["'S'", "'L'"]
 
 
 @pytest.mark.parametrize("classes", ["0 1 .a", "0 1 .Z", "ill well ._"])

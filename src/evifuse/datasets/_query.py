@@ -31,6 +31,7 @@ from evifuse.reading import (
     read_sheet,
     time_format,
     typed,
+    unquoted,
 )
 from evifuse.tabular import fold, matcher, normalised
 
@@ -170,6 +171,8 @@ def _named_sheet(
     if sheet.layout.header is False:
         named = sheet.renamed(_borrowed_header(len(sheet.columns), tables))
         return replace(named, notes=(*sheet.notes, "no header, so its columns go by position"))
+    if quoted := {unquoted(name): name for name in expected if unquoted(name) != name}:
+        sheet = sheet.renamed([quoted.get(name, name) for name in sheet.names])
     if must_share and set(map(fold, expected)).isdisjoint(map(fold, sheet.names)):
         raise InputError("it shares no column with the tables")
     return sheet
@@ -231,6 +234,8 @@ def _typed(
         time_format(cells, [column.date_format for column in columns])
         return cells.numbers(lenient=is_accepted)
     recode = {old: new for column in columns for old, new in column.recode.items()}
+    levels = (level for column in columns for level in column.levels or ())
+    recode |= {unquoted(level): level for level in levels if unquoted(level) != level}
     recode = {old: recode[old] for old in _no_values(list(recode), holders)}
     return typed(cells, Column(name=cells.name, type="nominal", recode=recode))
 

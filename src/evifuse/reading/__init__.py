@@ -7,6 +7,7 @@ from evifuse.reading._columns import (
     infer_column,
     time_format,
     typed,
+    unquoted,
 )
 from evifuse.reading._dates import find_date_format
 from evifuse.reading._description import MISSING, Column, Layout, Section
@@ -48,4 +49,5 @@ __all__ = [
     "time_format",
     "typed",
     "typed_table",
+    "unquoted",
 ]
