@@ -23,11 +23,14 @@ from evifuse.reading import (
     Sheet,
     find_column,
     find_date_format,
+    gaps_among_classes,
     identifies,
     infer_column,
     naming,
     read_sheet,
+    time_format,
     typed,
+    unquoted,
 )
 from evifuse.sites import check_familiar
 from evifuse.tabular import fold, matcher, normalised
@@ -53,7 +56,10 @@ class Query:
     def classes(self, target: str) -> pd.Series:
         """The class column of labelled objects; without that name, the file's only column."""
         names = self.sheet.names
-        return pd.Series(self.text(names[0] if len(names) == 1 else find_column(names, target)))
+        name = names[0] if len(names) == 1 else find_column(names, target)
+        cells = self.sheet.cells(names.index(name), self.missing)
+        gaps = gaps_among_classes(cells) if self.sheet.gaps else []
+        return pd.Series(replace(self, missing=[*self.missing, *gaps]).text(name))
 
     def identifiers(self, known: Collection[str] = ()) -> pd.DataFrame:
         """Of the unused columns, those with the ``known`` names and those that look like it."""
@@ -165,6 +171,8 @@ def _named_sheet(
     if sheet.layout.header is False:
         named = sheet.renamed(_borrowed_header(len(sheet.columns), tables))
         return replace(named, notes=(*sheet.notes, "no header, so its columns go by position"))
+    if quoted := {unquoted(name): name for name in expected if unquoted(name) != name}:
+        sheet = sheet.renamed([quoted.get(name, name) for name in sheet.names])
     if must_share and set(map(fold, expected)).isdisjoint(map(fold, sheet.names)):
         raise InputError("it shares no column with the tables")
     return sheet
@@ -223,8 +231,11 @@ def _typed(
     if kinds == {"numeric"}:
         if not is_accepted and infer_column(cells).type == "date":
             raise cells.error(0, "is a date, but the tables hold numbers; save theirs as dates")
+        time_format(cells, [column.date_format for column in columns])
         return cells.numbers(lenient=is_accepted)
     recode = {old: new for column in columns for old, new in column.recode.items()}
+    levels = (level for column in columns for level in column.levels or ())
+    recode |= {unquoted(level): level for level in levels if unquoted(level) != level}
     recode = {old: recode[old] for old in _no_values(list(recode), holders)}
     return typed(cells, Column(name=cells.name, type="nominal", recode=recode))
 
