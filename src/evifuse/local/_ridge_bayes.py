@@ -16,7 +16,7 @@ from evifuse.local._sampling import evenly, row_order
 from evifuse.local._scaling import Scaling
 from evifuse.local._trees import Forest
 from evifuse.local._weighing import combined, evidence, fit_weights
-from evifuse.tabular import Table, TableClassifier, stratified_folds
+from evifuse.tabular import ClassShares, Table, TableClassifier, stratified_folds
 from evifuse.threads import one_blas_thread
 
 # Where the weights start: near their mean on the development data.
@@ -60,8 +60,9 @@ class RidgeBayes(TableClassifier):
     def _fit(self, table: Table, labels: Labels) -> None:
         self.prior_ = np.bincount(labels) / len(labels)
         self.by_name_ = np.argsort(list(map(str, table.names)), kind="stable")
-        self.scaling_ = Scaling(table.select(self.by_name_))
-        points = self._points(table)
+        self.shares_ = ClassShares(table := table.select(self.by_name_), labels)
+        self.scaling_ = Scaling(table := self.shares_.training(table))
+        points = self.scaling_.transform(table)
         self.fill_ = (~np.isnan(points)).mean(axis=0)
         order = row_order(np.column_stack([points, labels]))
         sample = _by_class(labels[order], _MOST_ROWS)
@@ -107,7 +108,7 @@ class RidgeBayes(TableClassifier):
         )
 
     def _points(self, table: Table) -> Floats:
-        return self.scaling_.transform(table.select(self.by_name_))
+        return self.scaling_.transform(self.shares_.transform(table.select(self.by_name_)))
 
     def _completeness(self, points: Floats) -> Floats:
         """Each row's share of the values that a training row has, at most 1."""

@@ -3,10 +3,13 @@
 from evifuse.tabular._any_classifier import (
     AnyClassifier,
     as_probabilities,
+    class_weights_in,
     held_out_scores,
     stratified_folds,
+    unfitted,
     unset_seeds,
 )
+from evifuse.tabular._class_shares import ClassShares
 from evifuse.tabular._classifier import TableClassifier
 from evifuse.tabular._encoder import NumericEncoder
 from evifuse.tabular._frames import as_frame, plain_column, seconds
@@ -18,6 +21,7 @@ __all__ = [
     "UNSEEN",
     "AnyClassifier",
     "Attribute",
+    "ClassShares",
     "MixedInputMixin",
     "NumericEncoder",
     "Table",
@@ -25,6 +29,7 @@ __all__ = [
     "as_frame",
     "as_number",
     "as_probabilities",
+    "class_weights_in",
     "encode_target",
     "fold",
     "held_out_scores",
@@ -33,6 +38,7 @@ __all__ = [
     "plain_column",
     "seconds",
     "stratified_folds",
+    "unfitted",
     "unify",
     "unset_seeds",
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,8 @@ from sklearn.utils.validation import has_fit_parameter
 
 from evifuse.arrays import Floats, Indices, Labels
 from evifuse.errors import InputError, listing
-from evifuse.tabular._model_input import ModelInput, steps_of
+from evifuse.tabular._matching import matcher
+from evifuse.tabular._model_input import ModelInput, holds
 from evifuse.tabular._table import Table
 from evifuse.tabular._validation import MixedInputMixin
 
@@ -42,17 +44,17 @@ class AnyClassifier:
         self.seen = np.unique(labels)
         if len(self.seen) == 1 and not isinstance(estimator, MixedInputMixin):
             estimator = DummyClassifier()  # most classifiers refuse a single class
-        model, self.names = clone(estimator, safe=False), self.classes[self.seen]
-        if type(steps_of(model)[-1]).__module__.startswith("xgboost"):  # it takes only 0, 1, …
+        model, self.names = unfitted(estimator), self.classes[self.seen]
+        if holds(model, "xgboost"):  # it takes only 0, 1, …
             self.names = np.arange(len(self.seen))
-        if settings := _settings(model, self.names, seed):
+        if settings := unset_seeds(model, seed) | self._class_weights(model):
             model.set_params(**settings)
-        self.input = ModelInput(model, table)
+        self.input = ModelInput(model, table, labels)
         further = {}
         if unlabelled and has_fit_parameter(model, "X_unlabelled"):
             further["X_unlabelled"] = self.input(unlabelled)
         names = self.names[np.searchsorted(self.seen, labels)]
-        model.fit(self.input(table), names, **further)
+        model.fit(self.input.training(table), names, **further)
         self.model = model
         self.columns = self._positions(getattr(model, "classes_", self.names))  # of its scores
 
@@ -69,6 +71,16 @@ class AnyClassifier:
         scores[:, self.seen] = self.predict(table)[:, None] == self.seen
         return scores
 
+    def _class_weights(self, model: Any) -> dict[str, Any]:
+        """By the names that it sees, without the absent classes, which scikit-learn refuses."""
+        settings = {}
+        for key, weights in _weight_parameters(model).items():
+            find = matcher(self.classes.tolist())
+            found = {find(name): weight for name, weight in weights.items()}
+            own = zip(self.names.tolist(), self.seen.tolist(), strict=True)
+            settings[key] = {name: found.get(position, 1.0) for name, position in own}
+        return settings
+
     def _positions(self, names: Any) -> Indices:
         names = np.ravel(names)
         found = pd.Index(self.names).get_indexer(names)
@@ -77,6 +89,14 @@ class AnyClassifier:
                 f"the classifier names {listing(names[found < 0], 1)}, which is no class"
             )
         return self.seen[found]
+
+
+def unfitted(model: Any) -> Any:
+    """A clone; or a copy, of a model such as CatBoost's that copies its own parameters."""
+    try:
+        return clone(model, safe=False)
+    except RuntimeError:
+        return deepcopy(model)
 
 
 def parameters_of(model: Any) -> dict[str, Any]:
@@ -92,14 +112,17 @@ def unset_seeds(model: Any, seed: int) -> dict[str, int]:
     }
 
 
-def _settings(model: Any, names: NDArray[Any], seed: int) -> dict[str, Any]:
-    """The seed; and class weights without the absent classes, which scikit-learn would refuse."""
-    weights = {
-        key: {name: value.get(name, 1.0) for name in names.tolist()}
+def class_weights_in(model: Any) -> list[dict[Any, float]]:
+    """Its ``class_weight`` parameters that are dicts, the nested ones too."""
+    return list(_weight_parameters(model).values())
+
+
+def _weight_parameters(model: Any) -> dict[str, dict[Any, float]]:
+    return {
+        key: value
         for key, value in parameters_of(model).items()
         if key.endswith("class_weight") and isinstance(value, dict)
     }
-    return unset_seeds(model, seed) | weights
 
 
 def stratified_folds(

@@ -10,9 +10,10 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from evifuse.arrays import Floats
 from evifuse.tabular._validation import MixedInputMixin
 
-MAX_LEVELS = 100
-"""A category gets an indicator column only if it is among this many most frequent ones."""
+FEW_LEVELS = 100
+"""So many of a column's most frequent categories always get an indicator column."""
 
+_MOST_LEVELS, _MOST_CELLS = 500, 2**22  # further ones with two rows do, while memory allows
 _FARTHEST = 1e15  # standard deviations; single precision still holds the square
 
 
@@ -50,7 +51,9 @@ class NumericEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
         for j in np.flatnonzero(nominal):
             codes = values[:, j][values[:, j] >= 0].astype(np.intp)
             shares = np.bincount(codes) / max(len(codes), 1)
-            frequent = np.sort(np.argsort(-shares, kind="stable")[:MAX_LEVELS])
+            repeated = np.count_nonzero(np.bincount(codes) > 1)
+            room = max(FEW_LEVELS, min(repeated, _MOST_LEVELS, _MOST_CELLS // max(len(values), 1)))
+            frequent = np.sort(np.argsort(-shares, kind="stable")[:room])
             indicators = [(j, k, shares[k], shares[k], 1.0) for k in frequent if shares[k]]
             blocks[j] = np.array(indicators or [(j, np.nan, 0.0, 0.0, np.inf)])
         source, self.level_, self.fill_, self.mean_, self.spread_ = np.concatenate(blocks).T

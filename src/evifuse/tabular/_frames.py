@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from datetime import time, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 import narwhals as nw
 import numpy as np
 import pandas as pd
 from pandas.api import types
+
+from evifuse.tabular._text import spelt
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
 
@@ -49,6 +51,35 @@ def plain_column(column: pd.Series) -> pd.Series:
         return column.map(seconds, na_action="ignore").astype(np.float64)
     codes, levels = pd.factorize(column.astype("str") if kind == "object" else column, sort=True)
     return pd.Series(pd.Categorical.from_codes(codes, levels))
+
+
+class Origin(NamedTuple):
+    """A column's dtype, and what it held: "date", "text" for numbers, or pandas' inferred type."""
+
+    dtype: Any
+    holds: str
+
+    def restore(self, plain: pd.Series) -> pd.Series:
+        """Undo ``plain_column``, as far as the dtype can hold the values, such as a gap."""
+        if self.holds == "date":
+            dates = pd.to_datetime((plain * 1e6).round(), unit="us")
+            if isinstance(self.dtype, pd.PeriodDtype):
+                return dates.dt.to_period(self.dtype.freq)
+            plain = dates.dt.tz_localize("UTC") if getattr(self.dtype, "tz", None) else dates
+        elif self.holds.startswith("timedelta"):
+            plain = pd.to_timedelta(plain, unit="s")
+        elif self.holds == "time":
+            plain = pd.to_datetime(plain, unit="s").dt.time
+        elif self.holds == "text":
+            plain = plain.map(spelt, na_action="ignore")
+        elif self.holds == "boolean":  # beside a gap, they were objects, and so became text
+            plain = plain.astype(object).map(lambda v: str(v) == "True", na_action="ignore")
+        elif self.holds == "integer" and self.dtype.kind in "iu":
+            limits = np.iinfo(getattr(self.dtype, "numpy_dtype", self.dtype))
+            if ((plain % 1 > 0) | (plain < limits.min) | (plain > limits.max)).any():
+                return plain
+        takes_gaps = not isinstance(self.dtype, np.dtype) or self.dtype.kind not in "iub"
+        return plain.astype(self.dtype) if takes_gaps or plain.notna().all() else plain
 
 
 def seconds(value: time | timedelta) -> float:

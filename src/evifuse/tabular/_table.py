@@ -3,36 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from pandas.api import types
 from sklearn.utils import check_array
 
 from evifuse.arrays import Floats, Indices, Mask
 from evifuse.errors import InputError, listing
 from evifuse.limits import check_limit
-from evifuse.tabular._frames import as_frame, plain_column
+from evifuse.tabular._frames import Origin, as_frame, plain_column
 from evifuse.tabular._matching import as_number, fold, matcher
+from evifuse.tabular._text import numbers_in, spelt
 
 UNSEEN = -1.0
 """The code of a category that the fitted table does not have."""
 
 _LARGEST = 1e100  # beyond it stand only codes, such as a float's largest value
-_MOST_CODES, _MOST_MARKS = 10, 3  # more numbers than this, beside so few words, are measurements
 
 Kind = Literal["numeric", "nominal", "ordered"]
 
 
 @dataclass(frozen=True)
 class Attribute:
-    """One column: its name, its kind and, for categories, what each code stands for."""
+    """One column: its name, its kind and, for categories, what each code stands for.
+
+    ``origin`` is its type in the user's frame, where that was neither float64 nor a categorical.
+    """
 
     name: Hashable
     kind: Kind = "numeric"
     levels: tuple[Hashable, ...] = ()
+    origin: Origin | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,7 @@ class Table:
         described = []
         for position, (name, column) in enumerate(X.items()):
             attribute, values[:, position] = _encode_column(name, column)
-            described.append(attribute)
+            described.append(attribute if named else replace(attribute, origin=None))
         return cls(tuple(described), values, named)._finite()
 
     def __len__(self) -> int:
@@ -148,6 +152,14 @@ class Table:
             }
         )
 
+    def to_original(self) -> pd.DataFrame:
+        """The same, with the types that the columns had in the user's frame."""
+        frame = self.to_frame()
+        for j, attribute in enumerate(self.attributes):
+            if attribute.origin is not None:
+                frame.isetitem(j, attribute.origin.restore(frame.iloc[:, j]))
+        return frame
+
     def _finite(self) -> Table:
         """Methods square their inputs, and a float must hold that."""
         size = np.fmax(np.fmax.reduce(self.values), -np.fmin.reduce(self.values))
@@ -160,27 +172,21 @@ class Table:
 
 
 def _encode_column(name: Hashable, original: pd.Series) -> tuple[Attribute, Floats]:
-    column = plain_column(original)
+    column, dtype = plain_column(original), original.dtype
     if isinstance(column.dtype, pd.CategoricalDtype):
         kind: Kind = "ordered" if column.dtype.ordered else "nominal"
         codes, levels = column.array.codes, tuple(column.dtype.categories.tolist())
-        if not isinstance(original.dtype, pd.CategoricalDtype):
-            _refuse_spoilt_numbers(name, levels)
-        return Attribute(name, kind, levels), np.where(codes < 0, np.nan, codes)
+        if isinstance(dtype, pd.CategoricalDtype) or "dictionary" in str(dtype):
+            dtype = None
+        elif (numbers := numbers_in(name, levels, np.count_nonzero(codes >= 0))) is not None:
+            return Attribute(name, origin=Origin(dtype, "text")), np.append(numbers, np.nan)[codes]
+        origin = None if dtype is None else Origin(dtype, types.infer_dtype(original))
+        return Attribute(name, kind, levels, origin), np.where(codes < 0, np.nan, codes)
     if column.dtype.kind == "M":
-        return Attribute(name), (column.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "s")
-    return Attribute(name), column.to_numpy(np.float64)
-
-
-def _refuse_spoilt_numbers(name: Hashable, levels: Sequence[Hashable]) -> None:
-    """A mark such as "?" makes a frame's column of numbers text, which would be categories."""
-    others = (level for level in levels if as_number(level) is None)
-    words = list(islice(others, _MOST_MARKS + 1)) if len(levels) > _MOST_CODES else []
-    if 0 < len(words) <= _MOST_MARKS and len(levels) - len(words) > _MOST_CODES:
-        raise InputError(
-            f"column {name!r} holds numbers, and also {listing(words)}; make that NaN "
-            "(pd.to_numeric with errors='coerce'), or give the column the type 'category'"
-        )
+        since = (column.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+        return Attribute(name, origin=Origin(dtype, "date")), since
+    origin = None if dtype == np.float64 else Origin(dtype, types.infer_dtype(original))
+    return Attribute(name, origin=origin), column.to_numpy(np.float64)
 
 
 def _recode(column: Floats, source: Attribute, target: Attribute, lenient: bool) -> Floats:
@@ -191,6 +197,8 @@ def _recode(column: Floats, source: Attribute, target: Attribute, lenient: bool)
     labels = distinct.tolist()
     if source.kind != "numeric":
         labels = [source.levels[int(code)] for code in labels]
+    elif source.origin is not None and source.origin.holds == "text":
+        labels = list(map(spelt, labels))
     if target.kind == "numeric":
         codes = [as_number(fold(label)) for label in labels]
         if None in codes and not lenient:
