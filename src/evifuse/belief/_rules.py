@@ -9,8 +9,13 @@ import numpy as np
 
 from evifuse.belief import _conjunctive, _enumeration
 from evifuse.belief._focal_sets import FocalSets
-from evifuse.belief._lattice import MAX_CLASSES, allocate, positions, union
+from evifuse.belief._lattice import MAX_CLASSES, allocate, positions, power_set, union
 from evifuse.errors import InputError, unknown
+from evifuse.threads import for_blocks
+
+Rule = Callable[[Sequence[FocalSets]], FocalSets]
+
+_DUAL_VALUES = 2**19  # in a block: 8 objects of 16 classes, and too few to start threads of its own
 
 
 def combined(sources: Sequence[FocalSets], rule: str, repeats: Sequence[float] | None) -> FocalSets:
@@ -41,13 +46,33 @@ def _disjunctive(sources: Sequence[FocalSets]) -> FocalSets:
         if n_classes > MAX_CLASSES or len(result.sets) * len(other.sets) <= 2**n_classes:
             result = _enumeration.by_union(pair)
         else:
-            result = _complement(_conjunctive.conjunctive(list(map(_complement, pair))))
+            result = _dual(_conjunctive.conjunctive, pair)
     return result
 
 
 def _bold(sources: Sequence[FocalSets]) -> FocalSets:
     """The cautious rule's dual (Denœux 2008). Masses without conflict get its limit."""
-    return _complement(_conjunctive.cautious(list(map(_complement, sources))))
+    return _dual(_conjunctive.cautious, sources)
+
+
+def _dual(rule: Rule, sources: Sequence[FocalSets]) -> FocalSets:
+    """The rule on the complements. Those are dense, so only a block of them is held at once."""
+    classes, n = sources[0].classes, max(map(len, sources))
+    sets = power_set(len(classes)).sets[1:]
+    shares, log_agreement = allocate(n, len(sets)), np.empty(n)
+
+    def work(rows: slice) -> None:
+        part = _complement(rule([_complement(_rows(source, rows)) for source in sources]))
+        shares[rows], log_agreement[rows] = part.shares, part.log_agreement
+
+    for_blocks(work, n, max(_DUAL_VALUES // len(sets), 1))
+    return FocalSets(classes, sets, shares, log_agreement)
+
+
+def _rows(source: FocalSets, rows: slice) -> FocalSets:
+    """One object serves for all."""
+    own = rows if len(source) > 1 else slice(None)
+    return FocalSets(source.classes, source.sets, source.shares[own], source.log_agreement[own])
 
 
 def _complement(source: FocalSets) -> FocalSets:
@@ -71,7 +96,7 @@ def _mean(sources: Sequence[FocalSets]) -> FocalSets:
     return FocalSets.scaled(sources[0].classes, sets, values, scale)
 
 
-_RULES: dict[str, Callable[[Sequence[FocalSets]], FocalSets]] = {
+_RULES: dict[str, Rule] = {
     "conjunctive": _conjunctive_rule,
     "dempster": lambda sources: _conjunctive_rule(sources).normalise(),
     "disjunctive": _disjunctive,

@@ -10,6 +10,7 @@ import pandas as pd
 from evifuse.datasets._dataset import Dataset
 from evifuse.errors import InputError, listing
 from evifuse.reading import Sheet, column_options, inspect_sheet
+from evifuse.tabular import with_numbers
 
 _RETYPING = {"nominal", "numeric", "ordered", "missing"}
 
@@ -31,7 +32,8 @@ def from_frame(
     if frame.empty:
         raise InputError(f"a table needs rows and columns, but has the shape {frame.shape}")
     own_names = {str(label): label for label in frame}
-    found = inspect_sheet(Sheet.of(frame), target=str(target), **column_options(options))
+    sheet = Sheet.of(with_numbers(frame))  # or they would be identifiers: each has its own text
+    found = inspect_sheet(sheet, target=str(target), **column_options(options))
     roles = {own_names[column.name]: column.role for column in found.columns}
     attributes, ids, (target,) = (
         [label for label in frame if roles[label] == role] for role in ("feature", "id", "target")

@@ -15,7 +15,7 @@ from evifuse.arrays import Floats
 from evifuse.errors import InputError
 
 _DECIMALS = 12  # 0.3 - 0.1 and 0.4 - 0.2 must tie, or ranks depend on rounding
-_MOST_EXACT = 14  # differences; beyond, the normal approximation is close
+_MOST_EXACT = 100  # differences; the time is cubic in them, and the normal approximation then close
 
 
 class TestResult(NamedTuple):
@@ -50,7 +50,7 @@ class Comparison:
 def compare(errors: pd.DataFrame, test: Callable[[Floats], float] | None = None) -> Comparison:
     """Compare methods (columns) over cases (rows); lower is better.
 
-    Wilcoxon's test is two-sided and drops zero differences. It is exact for up to 14 others,
+    Wilcoxon's test is two-sided and drops zero differences. It is exact for up to 100 others,
     and beyond that asymptotic without a continuity correction. ``test`` replaces it, and gives
     the p-value of a pair's differences. Resplits of one data set are not independent cases.
 

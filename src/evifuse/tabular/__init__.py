@@ -6,13 +6,12 @@ from evifuse.tabular._any_classifier import (
     class_weights_in,
     held_out_scores,
     stratified_folds,
-    unfitted,
     unset_seeds,
 )
 from evifuse.tabular._class_shares import ClassShares
 from evifuse.tabular._classifier import TableClassifier
 from evifuse.tabular._encoder import NumericEncoder
-from evifuse.tabular._frames import as_frame, plain_column, seconds
+from evifuse.tabular._frames import as_frame, plain_column, seconds, with_numbers
 from evifuse.tabular._matching import as_number, fold, matcher, normalised, unify
 from evifuse.tabular._table import UNSEEN, Attribute, Table
 from evifuse.tabular._validation import MixedInputMixin, encode_target
@@ -38,7 +37,7 @@ __all__ = [
     "plain_column",
     "seconds",
     "stratified_folds",
-    "unfitted",
     "unify",
     "unset_seeds",
+    "with_numbers",
 ]

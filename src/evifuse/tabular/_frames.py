@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from datetime import time, timedelta
 from typing import Any, NamedTuple
 
@@ -10,7 +11,8 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from evifuse.tabular._text import spelt
+from evifuse.errors import InputError
+from evifuse.tabular._text import numbers_in, spelt
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
 
@@ -51,6 +53,18 @@ def plain_column(column: pd.Series) -> pd.Series:
         return column.map(seconds, na_action="ignore").astype(np.float64)
     codes, levels = pd.factorize(column.astype("str") if kind == "object" else column, sort=True)
     return pd.Series(pd.Categorical.from_codes(codes, levels))
+
+
+def with_numbers(frame: pd.DataFrame) -> pd.DataFrame:
+    """With numbers for the text columns that a table reads as numbers."""
+    frame = frame.copy(deep=False)
+    for j, (name, column) in enumerate(frame.items()):
+        if types.is_string_dtype(column.dtype):
+            codes, levels = pd.factorize(column.astype("str"))
+            with suppress(InputError):  # a table refuses it later, if it is used
+                if (numbers := numbers_in(name, levels.tolist(), codes)) is not None:
+                    frame.isetitem(j, numbers)
+    return frame
 
 
 class Origin(NamedTuple):

@@ -178,8 +178,8 @@ def _encode_column(name: Hashable, original: pd.Series) -> tuple[Attribute, Floa
         codes, levels = column.array.codes, tuple(column.dtype.categories.tolist())
         if isinstance(dtype, pd.CategoricalDtype) or "dictionary" in str(dtype):
             dtype = None
-        elif (numbers := numbers_in(name, levels, np.count_nonzero(codes >= 0))) is not None:
-            return Attribute(name, origin=Origin(dtype, "text")), np.append(numbers, np.nan)[codes]
+        elif (numbers := numbers_in(name, levels, codes)) is not None:
+            return Attribute(name, origin=Origin(dtype, "text")), numbers
         origin = None if dtype is None else Origin(dtype, types.infer_dtype(original))
         return Attribute(name, kind, levels, origin), np.where(codes < 0, np.nan, codes)
     if column.dtype.kind == "M":

@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from evifuse.arrays import Floats
+from evifuse.arrays import Floats, Indices
 from evifuse.errors import InputError, listing
 from evifuse.tabular._matching import as_number
 
@@ -17,8 +17,8 @@ _CODE = re.compile(r"0\d+(\.\d+)?|\d{16,}")  # a leading zero, or more digits th
 _DECORATED = re.compile(r"[<>≤≥]?=? ?[+-]?\d+([,.]\d{3})*([,.]\d+)? ?%?")  # 3,1 or <0.5 or 12%
 
 
-def numbers_in(name: Hashable, levels: Sequence[Hashable], n_present: int) -> Floats | None:
-    """The numbers that a text column's distinct values spell; None if they are categories.
+def numbers_in(name: Hashable, levels: Sequence[Hashable], codes: Indices) -> Floats | None:
+    """The numbers that a text column spells; None if it holds categories. A gap's code is -1.
 
     A mark such as "?" among numbers is refused, as it would make categories of them.
     """
@@ -37,7 +37,8 @@ def numbers_in(name: Hashable, levels: Sequence[Hashable], n_present: int) -> Fl
             )
         return None
     # A small table has few values of any kind, but its codes are whole or repeat.
-    return numbers if many or (2 * len(levels) > n_present and (numbers % 1).any()) else None
+    varied = 2 * len(levels) > np.count_nonzero(codes >= 0) and (numbers % 1).any()
+    return np.append(numbers, np.nan)[codes] if many or varied else None
 
 
 def spelt(number: float) -> str:
