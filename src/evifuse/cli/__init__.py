@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -10,6 +12,8 @@ from collections.abc import Sequence
 
 from evifuse.cli import _benchmark, _compare, _data, _exchange, _predict, _reproduce, _verify
 from evifuse.errors import InputError, MethodError
+
+_OBJECTS_A_COLLECTION = 200_000  # imports make several times as many, and hardly any garbage
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -23,6 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     os.environ["KERAS_BACKEND"] = "jax"  # this process is ours, and so are its children
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    atexit.register(gc.freeze)  # the system frees the libraries' objects faster than Python
     try:
         options.run(options)
     except MethodError as error:

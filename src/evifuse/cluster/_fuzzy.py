@@ -10,7 +10,6 @@ import numpy as np
 from scipy.spatial.distance import pdist
 from sklearn import config_context
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.cluster import kmeans_plusplus
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_scalar
 
@@ -78,6 +77,8 @@ class FuzzyCMeans(MixedInputMixin, ClusterMixin, BaseEstimator):
         -------
         self
         """
+        from sklearn.cluster import kmeans_plusplus  # slow to import
+
         check_scalar(self.n_clusters, "n_clusters", Integral, min_val=1)
         check_scalar(self.max_iter, "max_iter", Integral, min_val=1)
         check_scalar(self.fuzziness, "fuzziness", Real, min_val=1, include_boundaries="neither")

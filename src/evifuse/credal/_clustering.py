@@ -7,19 +7,30 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.mixture import GaussianMixture
 
 from evifuse.arrays import Floats
 from evifuse.cluster import FuzzyCMeans, fuzzy_memberships
 from evifuse.errors import unknown
 from evifuse.ties import jittered
 
+
+def _kmeans(n_clusters: int, random_state: int) -> Any:
+    from sklearn.cluster import KMeans  # slow to import
+
+    return KMeans(n_clusters, random_state=random_state)
+
+
+def _mixture(n_clusters: int, random_state: int) -> Any:
+    from sklearn.mixture import GaussianMixture  # slow to import
+
+    return GaussianMixture(n_clusters, random_state=random_state)
+
+
 CLUSTERERS: dict[str, Callable[..., Any]] = {
     "fcm": FuzzyCMeans,
-    "kmeans": KMeans,
-    "mixture": GaussianMixture,
+    "kmeans": _kmeans,
+    "mixture": _mixture,
 }
 
 

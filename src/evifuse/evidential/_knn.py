@@ -12,7 +12,8 @@ from scipy.spatial.distance import pdist
 from sklearn.utils import check_scalar
 
 from evifuse.arrays import Floats, Labels
-from evifuse.evidential._base import EvidentialClassifier, squared_error
+from evifuse.evidential._base import EvidentialClassifier
+from evifuse.evidential._knn_cost import leave_one_out
 from evifuse.neighbors import EuclideanIndex
 from evifuse.tabular import Table
 from evifuse.threads import one_blas_thread
@@ -70,11 +71,9 @@ class EvidentialKNN(EvidentialClassifier):
         neighbours = self.labels_[rows]
 
         def cost(gamma: Floats) -> tuple[float, Floats]:
-            evidence, support = self._add_up(gamma, squared, neighbours)
-            value, slope = squared_error(evidence, self.labels_)
-            terms = slope[neighbours, np.arange(len(points))[:, None]] * support / (1 - support)
-            per_class = np.bincount(neighbours.ravel(), (terms * squared).ravel(), len(gamma))
-            return value, -2 * gamma * per_class
+            gradient = np.zeros(len(gamma))
+            value = leave_one_out(gamma, self.alpha, squared, neighbours, self.labels_, gradient)
+            return value, gradient
 
         if self.gamma is None:
             start = initial_gamma(points, self.labels_)
@@ -93,15 +92,15 @@ class EvidentialKNN(EvidentialClassifier):
     def _evidence(self, points: Floats) -> tuple[Floats, Labels]:
         squared, rows = self.index_.nearest(points, self.n_neighbors)
         neighbours = self.labels_[rows]
-        return self._add_up(self.gamma_, squared, neighbours)[0], neighbours[:, 0]
+        return self._add_up(self.gamma_, squared, neighbours), neighbours[:, 0]
 
-    def _add_up(self, gamma: Floats, squared: Floats, neighbours: Labels) -> tuple[Floats, Floats]:
-        """The evidence (c, n), and each neighbour's mass for its class (n, k)."""
+    def _add_up(self, gamma: Floats, squared: Floats, neighbours: Labels) -> Floats:
+        """The evidence (c, n)."""
         n = len(squared)
         support = self.alpha * np.exp(-(gamma**2)[neighbours] * squared)
         cells = neighbours * n + np.arange(n)[:, None]
         evidence = np.bincount(cells.ravel(), -np.log1p(-support).ravel(), len(gamma) * n)
-        return evidence.reshape(len(gamma), n).astype(np.float64), support
+        return evidence.reshape(len(gamma), n).astype(np.float64)
 
 
 def _in_proportion(points: Floats, labels: Labels) -> Labels:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import expit
-from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_scalar
 
@@ -81,6 +80,8 @@ class EvidentialNetwork(EvidentialClassifier):
         self.n_iter_ = self.max_iter
 
     def _start(self, points: Floats, labels: Labels) -> Parameters:
+        from sklearn.cluster import KMeans  # slow to import
+
         wanted = 3 * len(self.classes_) if self.n_prototypes is None else self.n_prototypes
         size = min(check_scalar(wanted, "n_prototypes", Integral, min_val=1), len(points))
         with warnings.catch_warnings():

@@ -141,10 +141,13 @@ def grow(
         first, last = nodes[node, _FIRST], nodes[node, _LAST]
         own_rows, own_labels = rows[first:last], labels[first:last]
         counts[0] = 0
+        most = 0
         for label in own_labels:
             counts[0, label] += 1
+        for count in counts[0]:  # np.max would be slow to compile
+            most = count if count > most else most
         gain, split = 0.0, (_LEAF, 0.0, 0.0)
-        n_others = len(own_labels) - np.max(counts[0])
+        n_others = len(own_labels) - most
         step = n_others // n_judges
         if step > 1:
             some_rows, some_labels = own_rows[::step].copy(), own_labels[::step].copy()

@@ -192,9 +192,10 @@ def _absent_code(table: Table, column: Hashable) -> tuple[int, float]:
 
 def _mean_similarity(column: Floats, nominal: bool) -> float:
     """The similarity to expect of two random values of a column."""
-    values, counts = np.unique(column[~np.isnan(column)], return_counts=True)
-    shares = counts / counts.sum()
-    if nominal or len(values) == 1:
+    values = column[~np.isnan(column)]
+    if nominal:
+        shares = np.bincount((values - values.min()).astype(np.intp)) / len(values)
         return float(shares @ shares)
-    below = np.cumsum(shares)[:-1]
-    return float(1 - 2 * (below * (1 - below)) @ np.diff(values) / np.ptp(values))
+    values.sort()
+    below, extent = np.arange(1, len(values)) / len(values), values[-1] - values[0]
+    return float(1 - 2 * (below * (1 - below)) @ np.diff(values) / extent) if extent else 1.0

@@ -14,6 +14,8 @@ from evifuse.arrays import Floats, Indices
 from evifuse.compiling import kernel
 
 BLOCK = 256
+_LANES = 16  # interleaved parts of a run, whose maxima take a few vector instructions
+_JUST_BELOW = 1 - 2**-50  # so that a value at the bound itself is kept
 
 
 @kernel()
@@ -95,6 +97,27 @@ def fill_distances(
                 target[i] = 0.0 if similarity[i] > 1.0 else 1.0 - similarity[i]
 
 
+@njit(inline="always")
+def _below_the_best(values: Floats, low: int, high: int, k: int, tops: Floats) -> float:
+    """A bound under the k highest of a run: just below the k-th of its lanes' maxima."""
+    if k > _LANES or high < low + _LANES:
+        return 0.0
+    for lane in range(_LANES):
+        tops[lane] = 0.0
+    for start in range(np.intp(low), np.intp(high) - _LANES + 1, _LANES):
+        for lane in range(_LANES):
+            value = values[np.uintp(start + lane)]
+            tops[lane] = value if value > tops[lane] else tops[lane]
+    bound = 0.0
+    for lane in range(_LANES):
+        top, n_as_high = tops[lane], 0
+        for other in range(_LANES):
+            n_as_high += tops[other] >= top
+        top = top if n_as_high >= k else 0.0
+        bound = top if top > bound else bound
+    return bound * _JUST_BELOW
+
+
 @kernel(error_model="numpy")
 def keep_best(
     queries: Floats,
@@ -111,33 +134,42 @@ def keep_best(
     The reference rows are sorted by class, and class c spans ``bounds[c]:bounds[c + 1]``.
     """
     similarity, shared = aligned(BLOCK), aligned(BLOCK)
-    k = best.shape[2]
+    k, first, last = best.shape[2], 0, 0  # the classes in a block
     for b in range(len(blocks)):
         block, block_held = blocks[b], held[b]
         start = b * BLOCK
-        first = int(np.searchsorted(bounds, start, side="right")) - 1
-        last = min(int(np.searchsorted(bounds, start + BLOCK)), len(bounds) - 1)
+        while bounds[first + 1] <= start:  # np.searchsorted would be slow to compile
+            first += 1
+        while last < len(bounds) - 1 and bounds[last] < start + BLOCK:
+            last += 1
         for q in range(len(queries)):
             _block_similarities(
                 queries[q], block, block_held, weights, complete, prior, 0.0, similarity, shared
             )
             for c in range(first, last):
-                low = np.uintp(max(bounds[c] - start, 0))
-                high = np.uintp(
-                    np.minimum(bounds[c + 1] - start, BLOCK)
-                )  # unsigned: no wrap-around check
+                # Unsigned, so that indexing needs no check for negative positions.
+                low = np.uintp(bounds[c] - start if bounds[c] > start else 0)
+                high = np.uintp(bounds[c + 1] - start if bounds[c + 1] < start + BLOCK else BLOCK)
                 floor = best[q, c, 0]
-                better = 0  # this count is vectorised, and mostly finds nothing
+                if floor == 0.0:
+                    floor = _below_the_best(similarity, low, high, k, shared)
+                else:
+                    better = 0  # this count is vectorised, and mostly finds nothing
+                    for i in range(low, high):
+                        better += similarity[i] > floor
+                    if better == 0:
+                        continue
+                found = np.uintp(0)  # gathered and inserted without unpredictable branches
                 for i in range(low, high):
-                    better += similarity[i] > floor
-                if better == 0:
-                    continue
-                for i in range(low, high):
-                    value = similarity[i]
+                    shared[found] = similarity[i]
+                    found += np.uintp(similarity[i] > floor)
+                for i in range(found):
+                    value = shared[i]
                     if value > floor:
-                        slot = 0
-                        while slot + 1 < k and best[q, c, slot + 1] < value:
-                            best[q, c, slot] = best[q, c, slot + 1]
-                            slot += 1
-                        best[q, c, slot] = value
-                        floor = best[q, c, 0]
+                        kept = value
+                        for slot in range(1, k):
+                            above = best[q, c, slot]
+                            best[q, c, slot - 1] = above if above < kept else kept
+                            kept = above if above > value else value
+                        best[q, c, k - 1] = kept
+                        floor = best[q, c, 0] if best[q, c, 0] > floor else floor

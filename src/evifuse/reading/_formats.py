@@ -12,7 +12,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
-from bs4 import UnicodeDammit
 
 from evifuse.errors import InputError, listing
 from evifuse.limits import check_limit
@@ -56,6 +55,10 @@ def _as_utf_8(content: bytes, encoding: str | None) -> bytes:
             raise InputError(f"cannot read it as {encoding}: {error}") from None
     if not content:
         raise InputError("the file is empty")
+    if content.isascii() and b"\0" not in content:
+        return content
+    from bs4 import UnicodeDammit  # slow to import
+
     found = UnicodeDammit(content, user_encodings=_ENCODINGS)
     text = found.unicode_markup or ""
     if found.original_encoding not in _ACCEPTED or "\0" in text:

@@ -63,7 +63,8 @@ class Table:
         else:
             if isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U":
                 X = np.array(X, dtype=object)  # NumPy would turn the numbers into text too
-            X = check_array(X, dtype=None, ensure_all_finite=False)
+            if not (type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype == np.float64):
+                X = check_array(X, dtype=None, ensure_all_finite=False)  # slow beside a small fit
             if X.dtype.kind in "fiub":
                 check_limit("columns", X.shape[1])
                 attributes = tuple(Attribute(f"x{j}") for j in range(X.shape[1]))
@@ -172,11 +173,13 @@ class Table:
 
 
 def _encode_column(name: Hashable, original: pd.Series) -> tuple[Attribute, Floats]:
-    column, dtype = plain_column(original), original.dtype
+    if (dtype := original.dtype) == np.float64:
+        return Attribute(name), original.to_numpy()
+    column = plain_column(original)
     if isinstance(column.dtype, pd.CategoricalDtype):
         kind: Kind = "ordered" if column.dtype.ordered else "nominal"
         codes, levels = column.array.codes, tuple(column.dtype.categories.tolist())
-        if isinstance(dtype, pd.CategoricalDtype) or "dictionary" in str(dtype):
+        if isinstance(dtype, pd.CategoricalDtype) or dtype.name.startswith("dictionary"):
             dtype = None
         elif (numbers := numbers_in(name, levels, codes)) is not None:
             return Attribute(name, origin=Origin(dtype, "text")), numbers
@@ -185,7 +188,7 @@ def _encode_column(name: Hashable, original: pd.Series) -> tuple[Attribute, Floa
     if column.dtype.kind == "M":
         since = (column.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "s")
         return Attribute(name, origin=Origin(dtype, "date")), since
-    origin = None if dtype == np.float64 else Origin(dtype, types.infer_dtype(original))
+    origin = Origin(dtype, types.infer_dtype(original))
     return Attribute(name, origin=origin), column.to_numpy(np.float64)
 
 
