@@ -82,7 +82,7 @@ def test_a_table_without_evidence_abstains(tables):
         DecisionTreeClassifier(),
         LinearSVC(),
         make_pipeline(
-            make_column_transformer((OneHotEncoder(), lambda X: X.columns[X.dtypes == "category"])),
+            make_column_transformer((OneHotEncoder(), lambda X: X.columns[X.dtypes == "str"])),
             LogisticRegression(),
         ),
     ],

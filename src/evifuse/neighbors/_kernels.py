@@ -98,7 +98,7 @@ def fill_distances(
 
 
 @njit(inline="always")
-def _below_the_best(values: Floats, low: int, high: int, k: int, tops: Floats) -> float:
+def _below_the_best(values: Floats, low: np.uintp, high: np.uintp, k: int, tops: Floats) -> float:
     """A bound under the k highest of a run: just below the k-th of its lanes' maxima."""
     if k > _LANES or high < low + _LANES:
         return 0.0

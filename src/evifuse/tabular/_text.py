@@ -29,7 +29,7 @@ def numbers_in(name: Hashable, levels: Sequence[Hashable], codes: Indices) -> Fl
         return None
     numbers = np.array([as_number(level) for level in levels], np.float64)
     many = len(levels) - n_words > _MOST_CODES
-    if others := [levels[k] for k in np.flatnonzero(np.isnan(numbers))]:
+    if others := [levels[k] for k in np.flatnonzero(np.isnan(numbers)).tolist()]:
         if many:
             raise InputError(
                 f"column {name!r} holds numbers, and also {listing(others)}; make that a number or "
