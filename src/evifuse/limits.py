@@ -1,4 +1,4 @@
-"""The largest inputs that evifuse takes. Beyond them, time or memory would run out before an answer."""
+"""The largest inputs that evifuse takes; beyond them, time or memory would run out."""
 
 from __future__ import annotations
 

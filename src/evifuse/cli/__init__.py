@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -9,6 +11,8 @@ from collections.abc import Sequence
 
 _INTERRUPTED = 130  # the shell's status for SIGINT
 _RETRY_SECONDS = 0.05  # by then, the finaliser or callback that swallowed Ctrl-C has returned
+
+_OBJECTS_A_COLLECTION = 200_000  # imports make several times as many, and hardly any garbage
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -62,6 +66,8 @@ def _run(arguments: Sequence[str] | None) -> None:
         module.register(commands)
     options = parser.parse_args(arguments)
     os.environ["KERAS_BACKEND"] = "jax"  # this process is ours, and so are its children
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    atexit.register(gc.freeze)  # the system frees the libraries' objects faster than Python
     try:
         options.run(options)
     except MethodError as error:

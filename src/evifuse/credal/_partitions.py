@@ -95,7 +95,7 @@ class PartitionEnsemble:
         return total, smoothed
 
     def cluster_shares(self, table: Table, memberships: Floats) -> list[Floats]:
-        """For each partition, its weight times each cluster's mean of the rows' memberships (n, c)."""
+        """For each partition, its weight times each cluster's mean of the memberships (n, c)."""
         points, overall, shares = self.coordinates.of(table), memberships.mean(axis=0), []
         for one, weight in zip(self.partitions, self.exponents / _TOTAL_WEIGHT, strict=True):
             clusters = assign(points, one.columns, one.centres) % len(one.counts)

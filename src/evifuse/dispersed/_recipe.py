@@ -20,7 +20,7 @@ class Recipe:
 
     @classmethod
     def of(cls, estimator: Any, fuser: Any, random_state: Any = None) -> Recipe:
-        """The default local model has a fixed seed, unless there is a ``random_state`` to follow."""
+        """The default local model has a fixed seed, unless a ``random_state`` is given."""
         names = ["auto", "product", *FUSERS]
         if not (fuser in names or callable(fuser) or hasattr(fuser, "fit")):
             raise unknown("fuser", fuser, names)

@@ -66,10 +66,8 @@ def _distance_ratio(keys: Floats, rows: Table) -> float:
     if same.sum() < _FEWEST_PAIRS or different.sum() < _FEWEST_PEOPLE - 1:
         return np.inf
     steps = np.diff(rows.values, axis=0)
-    squared, known = (
-        np.nan_to_num(np.where(rows.is_nominal, np.sign(steps), steps)) ** 2,
-        steps == steps,
-    )
+    squared = np.nan_to_num(np.where(rows.is_nominal, np.sign(steps), steps)) ** 2
+    known = ~np.isnan(steps)
     within, between = (
         pairs @ squared / (pairs @ known.astype(float)).clip(1) for pairs in (same, different)
     )

@@ -18,7 +18,7 @@ from evifuse.local._sampling import evenly, row_order
 from evifuse.local._scaling import Scaling
 from evifuse.local._trees import Forest
 from evifuse.local._weighing import combined, evidence, fit_weights
-from evifuse.tabular import Table, TableClassifier, stratified_folds
+from evifuse.tabular import ClassShares, Table, TableClassifier, stratified_folds
 from evifuse.threads import one_blas_thread
 
 # Where the weights start: near their mean on the development data.
@@ -80,8 +80,9 @@ class RidgeBayes(TableClassifier):
     def _fit(self, table: Table, labels: Labels) -> None:
         self.prior_ = np.bincount(labels) / len(labels)
         self.by_name_ = np.argsort(list(map(str, table.names)), kind="stable")
-        self.scaling_ = Scaling(table.select(self.by_name_))
-        points = self._points(table)
+        self.shares_ = ClassShares(table := table.select(self.by_name_), labels)
+        self.scaling_ = Scaling(table := self.shares_.training(table))
+        points = self.scaling_.transform(table)
         self.fill_ = (~np.isnan(points)).mean(axis=0)
         order = row_order(np.column_stack([points, labels]))
         groups = _people_in_order(table.groups, order)
@@ -133,7 +134,7 @@ class RidgeBayes(TableClassifier):
         )
 
     def _points(self, table: Table) -> Floats:
-        return self.scaling_.transform(table.select(self.by_name_))
+        return self.scaling_.transform(self.shares_.transform(table.select(self.by_name_)))
 
     def _completeness(self, points: Floats) -> Floats:
         """Each row's share of the values that a training row has, at most 1."""
@@ -159,10 +160,8 @@ class RidgeBayes(TableClassifier):
         self.whitening_ = whitening(filled, labels, self.scaling_.numeric)
         self.whitened_ridge_ = KernelRidge(filled @ self.whitening_, targets, groups)
         self.densities_ = ClassDensities(filled, labels, len(self.prior_))
-        held_out, folds = (
-            np.empty_like(targets),
-            stratified_folds(labels, _DENSITY_FOLDS, rng, groups),
-        )
+        held_out = np.empty_like(targets)
+        folds = stratified_folds(labels, _DENSITY_FOLDS, rng, groups)
         for fold in np.unique(folds):
             held = folds == fold
             densities = ClassDensities(filled[~held], labels[~held], len(self.prior_))
@@ -195,7 +194,7 @@ class RidgeBayes(TableClassifier):
 
 
 def _people_in_order(groups: Indices | None, order: Indices) -> Indices:
-    """Numbered as they appear. If all rows are of one person, the rows are all there is to hold out."""
+    """Numbered as they appear. If all rows are of one person, single rows are held out."""
     people = None if groups is None else pd.factorize(groups[order])[0]
     return people if people is not None and people.any() else np.arange(len(order))
 

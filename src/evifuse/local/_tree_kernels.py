@@ -154,7 +154,10 @@ def grow(
             for label in own_labels:
                 counts[0, label] += 1
             gain, split = 0.0, (_LEAF, 0.0, 0.0)
-            n_others = len(own_labels) - np.max(counts[0])
+            most = 0
+            for count in counts[0]:  # np.max would be slow to compile
+                most = count if count > most else most
+            n_others = len(own_labels) - most
             step = n_others // n_judges
             if step > 1:
                 some_rows, some_labels = own_rows[::step].copy(), own_labels[::step].copy()

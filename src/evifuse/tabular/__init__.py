@@ -3,13 +3,15 @@
 from evifuse.tabular._any_classifier import (
     AnyClassifier,
     as_probabilities,
+    class_weights_in,
     held_out_scores,
     stratified_folds,
     unset_seeds,
 )
+from evifuse.tabular._class_shares import ClassShares
 from evifuse.tabular._classifier import TableClassifier
 from evifuse.tabular._encoder import NumericEncoder
-from evifuse.tabular._frames import as_frame, plain_column, seconds
+from evifuse.tabular._frames import as_frame, plain_column, seconds, with_numbers
 from evifuse.tabular._matching import as_number, fold, matcher, normalised, unify
 from evifuse.tabular._table import UNSEEN, Attribute, Table
 from evifuse.tabular._validation import MixedInputMixin, encode_target
@@ -18,6 +20,7 @@ __all__ = [
     "UNSEEN",
     "AnyClassifier",
     "Attribute",
+    "ClassShares",
     "MixedInputMixin",
     "NumericEncoder",
     "Table",
@@ -25,6 +28,7 @@ __all__ = [
     "as_frame",
     "as_number",
     "as_probabilities",
+    "class_weights_in",
     "encode_target",
     "fold",
     "held_out_scores",
@@ -35,4 +39,5 @@ __all__ = [
     "stratified_folds",
     "unify",
     "unset_seeds",
+    "with_numbers",
 ]
