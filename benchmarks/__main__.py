@@ -18,6 +18,7 @@ PARTS = {
     "commands": "performance.md",
     "installed": "performance.md",
     "drift": "running.md",
+    "ablation": "methods.md",
 }
 
 

@@ -17,7 +17,13 @@ from evifuse.credal._clustering import Clustering
 from evifuse.credal._evidence import DiscountedFusion
 from evifuse.credal._mechanisms import Mechanism2012, Mechanism2017
 from evifuse.credal._partitions import PartitionEnsemble
-from evifuse.decisions import ClassWeight, DecidingClassifier, Decision, weights_of
+from evifuse.decisions import (
+    ClassWeight,
+    DecidingClassifier,
+    Decision,
+    check_wrapped_weights,
+    weights_of,
+)
 from evifuse.errors import InputError, unknown
 from evifuse.evidential import EvidentialKNN
 from evifuse.local import Ranges, RidgeBayes, held_out_probabilities, with_people
@@ -132,6 +138,7 @@ class CredalFusion(DecidingClassifier):
             raise InputError(f"the published mechanisms take at most {MAX_CLASSES} classes")
         self.prior_ = np.bincount(labels) / len(labels)
         weights_of(self.class_weight, self.classes_, self.prior_)  # a wrong name fails now
+        check_wrapped_weights(self.classifier, self.classes_, is_calibrated=not published)
         self.ranges_ = Ranges(table)
         seed = check_random_state(self.random_state).randint(2**31)
         classifier = self.classifier

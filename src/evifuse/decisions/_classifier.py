@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from evifuse.arrays import Floats, Mask
-from evifuse.decisions._decision import ClassWeight, Decision
+from evifuse.decisions._class_weights import ClassWeight
+from evifuse.decisions._decision import Decision
 from evifuse.decisions._effects import column_effects
 from evifuse.errors import listing
 from evifuse.limits import check_limit

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,12 +13,10 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from evifuse.arrays import Floats, Indices, Mask
-from evifuse.errors import InputError, unknown
+from evifuse.decisions._class_weights import ClassWeight, weights_of
+from evifuse.errors import InputError
 from evifuse.local import CODE, Places
-from evifuse.tabular import matcher
 from evifuse.ties import TOLERANCE, break_ties, top_set
-
-ClassWeight = Mapping[Hashable, float] | Literal["balanced"] | None
 
 _FAR = 1e300  # stands for infinity, whose differences would be NaN
 
@@ -129,19 +127,3 @@ def covering(probabilities: Floats, coverage: float) -> Mask:
     ranked = np.take_along_axis(probabilities, order, axis=1)
     needed = ranked.cumsum(axis=1) - ranked < coverage * (1 - TOLERANCE)
     return np.take_along_axis(needed, order.argsort(axis=1), axis=1)
-
-
-def weights_of(class_weight: ClassWeight, classes: NDArray[Any], prior: Floats) -> Floats:
-    """One for each class. A class that a mapping does not name has the weight 1."""
-    if class_weight == "balanced":
-        return 1 / np.where(prior, prior, 1)
-    if not isinstance(class_weight, Mapping | None):
-        raise InputError(f"class_weight is 'balanced' or a mapping, not {class_weight!r}")
-    weights, find = np.ones(len(classes)), matcher(classes.tolist())
-    for label, weight in (class_weight or {}).items():
-        if (position := find(label)) is None:
-            raise unknown("class to weigh", label, classes)
-        weights[position] = weight
-    if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
-        raise InputError("class weights must be finite, not negative, and not all 0")
-    return weights

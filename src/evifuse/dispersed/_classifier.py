@@ -12,7 +12,13 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_random_state, check_scalar
 
 from evifuse.arrays import Floats, Indices
-from evifuse.decisions import ClassWeight, DecidingClassifier, Decision, weights_of
+from evifuse.decisions import (
+    ClassWeight,
+    DecidingClassifier,
+    Decision,
+    check_wrapped_weights,
+    weights_of,
+)
 from evifuse.dispersed._calibration import Calibration
 from evifuse.dispersed._dispersal import disperse
 from evifuse.dispersed._evidence import Evidence, profiles_of
@@ -232,9 +238,9 @@ class DispersedClassifier(DecidingClassifier):
         federation = Federation([site.summary for site in sites])
         if check:
             check_agreement(federation, *check, labels=False)
-        weights_of(
-            self.class_weight, federation.classes, federation.prior
-        )  # a wrong name fails now
+        # A wrong name fails now, and not at the first prediction.
+        weights_of(self.class_weight, federation.classes, federation.prior)
+        check_wrapped_weights(recipe.local, federation.classes, is_calibrated=recipe.is_product)
         self.sites_, self.federation_, self.alignment_ = sites, federation, federation.alignment()
         self.rule_ = recipe.fuser if learner_for(self.fuser) is None else None
         self.calibration_ = None
