@@ -37,16 +37,15 @@ OF_THE_RULE = {
     "The gain for tables with other columns": patch.object(product, "_GAIN_POWER", 0),
     "The gain for small tables": patch.object(product, "_SHARPENING", 0),
     "The tables' densities": patch.object(product, "_DIMENSION", 0),
-    "The weight by density": patch.object(product, "_local_shares", ones),
+    "The lean toward near tables": patch.object(product, "_nearness", ones),
+    "Of that, the class shares'": patch.object(product, "_LOCAL_PRIOR", 0),
     "Each table's own constant": patch.object(product, "_ANCHOR", 1 / NOTHING),
 }
 OF_THE_LOCAL_MODEL = {
     "The trees": without_model("trees"),
     "The ridge": without_model("ridge"),
-    "The whitened ridge": without_model("whitened ridge"),
+    "Its whitening": patch.object(local.RidgeBayes, "_whitened", lambda _, points: points),
     "The class densities": without_model("densities"),
-    "The densities' tempering": patch.object(local, "_DENSITY_TEMPER", 1),
-    "The densities' lower floor": patch.object(local, "_DENSITY_FLOOR", 0.1),
     "The pull to the starting weights": patch.object(local, "_FIRMNESS", 0),
 }
 
@@ -79,7 +78,7 @@ def measure() -> list[dict[str, str]]:
         found = [(draw.layout, *score) for draw in draws() for score in scores(draw)]
     means = pd.DataFrame(found, columns=["layout", "term", "error", "loss"])
     means = means.groupby(["term", "layout"], sort=False).mean()
-    gains = means.drop("") - means.loc[""]
+    gains = (means - means.loc[""])[means.index.get_level_values("term") != ""]
     return [
         {
             "Part": "Product rule" if term in OF_THE_RULE else "`RidgeBayes`",

@@ -54,11 +54,23 @@ def many_classes() -> Iterator[Problem]:
     yield problem(pd.DataFrame(rng.normal(rng.normal(0, 1, (100, 20))[y])), y, 10, 500)
 
 
+def many_tables() -> Iterator[Problem]:
+    rng, y = np.random.default_rng(0), np.arange(499 * 60 + 2000) % 3
+    yield problem(pd.DataFrame(rng.normal(rng.normal(0, 1, (3, 10))[y])), y, 499, 60)
+
+
+def many_queries() -> Iterator[Problem]:
+    rng, y = np.random.default_rng(0), np.arange(5 * 1000 + 50_000) % 200
+    yield problem(pd.DataFrame(rng.normal(rng.normal(0, 1, (200, 10))[y])), y, 5, 1000)
+
+
 WORK = {
     "The benchmark's 80 cases, one draw": benchmark_cases,
     "5 tables of 100,000 × 20; 10,000 queries": large,
     "200 rows of 20,000 columns with gaps; 200 queries": wide,
     "10 tables with 50 of 100 classes each; 1,000 queries": many_classes,
+    "499 tables of 60 rows; 2,000 queries": many_tables,
+    "5 tables with 200 classes; 50,000 queries": many_queries,
 }
 
 

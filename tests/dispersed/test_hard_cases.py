@@ -57,7 +57,8 @@ def test_a_table_with_shuffled_or_swapped_labels(cancer, estimator):
 def test_a_wild_cell_counts_as_missing(cancer, column):
     train, test = cancer
     model = DispersedClassifier().fit_tables(in_three(train), "y")
-    wild, gap = (model.predict_proba(test.assign(**{column: v})) for v in (9999, np.nan))
+    with pytest.warns(UserWarning, match=f"'{column}' were taken as missing"):
+        wild, gap = (model.predict_proba(test.assign(**{column: v})) for v in (9999, np.nan))
     assert wild == pytest.approx(gap)
     assert (wild.argmax(axis=1) != test["y"]).mean() < 0.07
 

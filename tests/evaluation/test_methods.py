@@ -73,6 +73,6 @@ def test_a_rule_learns_from_rows_that_its_scores_did_not_see():
 
 def test_the_default_and_a_learning_rule_join_the_papers_table(workspace):
     (workspace / "mine.py").write_text("def same(profiles, tables): return profiles.sum(axis=1)")
-    grid = RuleChoice(datasets="lymphography", n_tables=3, methods="default,sum,mine.py:same")
+    grid = RuleChoice(datasets="vehicle", n_tables=3, methods="default,sum,mine.py:same")
     errors = rule_errors(grid, Runner(1)).set_index("method")["e_one"]
     assert errors["default"] < errors["sum"] == errors["same"]

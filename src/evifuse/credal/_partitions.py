@@ -130,10 +130,8 @@ class PartitionEnsemble:
     def _weigh(self, gaps: Mask, labels: Labels, checked: Indices, groups: Indices | None) -> None:
         """Prefer the partitions whose clusters predict a held-out label, by Brier's score."""
         everyone = np.eye(len(self.prior))[labels]
-        truth, person = (
-            everyone[checked],
-            pd.factorize(np.arange(len(labels)) if groups is None else groups)[0],
-        )
+        truth = everyone[checked]
+        person = np.arange(len(labels)) if groups is None else pd.factorize(groups)[0]
 
         def others(one: Partition) -> Floats:
             own = truth

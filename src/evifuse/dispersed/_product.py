@@ -2,7 +2,8 @@
 
 Table t's log-ratio for class c, l_tc = ln(p_tc / π_tc), is known only up to a constant a_t,
 since the table cannot tell how well the classes that it lacks would fit. So l_tc ≈ θ_c + a_t is
-solved for θ by weighted least squares, and the result is softmax(ln π + g θ).
+solved for θ by weighted least squares, and the result is softmax(ln π + g θ), where the class
+shares π lean toward those of the tables with rows near the object.
 
 A table's weight w_t is its share of the rows that hold its columns. Tables with the same
 columns are thus averaged, and tables with different ones multiplied, as far as the gain g allows.
@@ -24,7 +25,8 @@ from evifuse.sites import Federation
 _HALF_KNOWN = 40  # a table with this many rows of a class has half of the full weight on it
 _GAIN_POWER = 0.5  # V tables with their own columns count as √V, since the columns correlate
 _SHARPENING = 0.6  # small tables' models are too cautious: the gain grows by up to this share
-_DIMENSION = 3  # a table's density falls with this power of an object's outlier score
+_DIMENSION = 2  # a table's density falls with this power of an object's outlier score
+_LOCAL_PRIOR = 0.7  # class shares lean this far to near tables', for a class that one site has
 _ANCHOR = 0.1  # pulls a_t to the table's density, which links classes that share no table
 _LEAST_RATIO = 1e-4  # keeps the logarithm of a probability of 0 finite
 _SILENT = 1e-12  # the weight of a table that abstains; it keeps the equations regular
@@ -33,19 +35,21 @@ _SILENT = 1e-12  # the weight of a table that abstains; it keeps the equations r
 def product_rule(federation: Federation, evidence: Sequence[Evidence], places: Places) -> Floats:
     """Probabilities (n, c); NaN where no table has evidence."""
     counts = federation.counts
-    speaks: Mask = np.array([~np.isnan(own.scores).any(axis=1) for own in evidence])
+    speaks = np.array([~np.isnan(own.scores).any(axis=1) for own in evidence])
     own_shares = counts / counts.sum(axis=1, keepdims=True)
     log_ratios = np.zeros((len(evidence[0].scores), *counts.shape))
     for i, (own, classes) in enumerate(zip(evidence, federation.class_positions, strict=True)):
         ratios = np.where(speaks[i, :, None], own.scores / own_shares[i, classes], 1)
         log_ratios[:, i, classes] = np.log(ratios.clip(_LEAST_RATIO))
     log_density = _log_density(federation, evidence, places)
-    weights = _row_shares(federation, evidence, speaks)
-    weights = weights * _local_shares(federation, evidence, log_density) + _SILENT
+    nearness = _nearness(federation, evidence, log_density)
+    weights = _row_shares(federation, evidence, speaks) * nearness + _SILENT
     known = counts / (counts + _HALF_KNOWN)
     effects = _class_effects(log_ratios + log_density[:, :, None], weights[:, :, None] * known)
-    odds = np.log(federation.prior) + _gain(weights, (own_shares * known).sum(axis=1)) * effects
-    return np.where(speaks.any(axis=0)[:, None], softmax(odds, axis=1), np.nan)
+    nearby = np.log(nearness @ counts / counts.sum(axis=0).clip(1) + _SILENT)
+    gain = _gain(weights, (own_shares * known).sum(axis=1))
+    odds = np.log(federation.prior) + _LOCAL_PRIOR * nearby + gain * effects
+    return np.where(speaks.T.any(axis=1, keepdims=True), softmax(odds, axis=1), np.nan)
 
 
 def _gain(weights: Floats, known: Floats) -> Floats:
@@ -74,9 +78,7 @@ def _row_shares(federation: Federation, evidence: Sequence[Evidence], speaks: Ma
     )
 
 
-def _local_shares(
-    federation: Federation, evidence: Sequence[Evidence], log_density: Floats
-) -> Floats:
+def _nearness(federation: Federation, evidence: Sequence[Evidence], log_density: Floats) -> Floats:
     """(n, L): among tables with the same columns, those with rows near an object take over.
 
     Pooled rows would do that by themselves. Densities on other columns cannot be compared.

@@ -44,10 +44,8 @@ class Ranges:
         """
         with np.errstate(invalid="ignore"):  # an infinite margin of a constant
             reach = margin * (self.high - self.low)
-        low, high = (
-            np.nan_to_num(self.low - reach, nan=-np.inf),
-            np.nan_to_num(self.high + reach, nan=np.inf),
-        )
+        low = np.nan_to_num(self.low - reach, nan=-np.inf)
+        high = np.nan_to_num(self.high + reach, nan=np.inf)
         codes = evident_codes(table.values, self.low, self.high)
         return replace(table, values=np.where(codes, np.nan, table.values.clip(low, high)))
 
@@ -57,9 +55,8 @@ def evident_codes(values: Floats, low: Floats, high: Floats) -> Mask:
     found = (values > 2 * high - low) | (values < 2 * low - high) | ((values < 0) & (low >= 0))
     rows, columns = np.nonzero(found)
     odd, floor, ceiling = values[rows, columns], low[columns], high[columns]
-    is_large = (np.abs(odd) >= _PLAINLY_A_CODE) | (
-        np.abs(odd) > _IMPOSSIBLE * np.maximum(ceiling, -floor)
-    )
+    largest = np.maximum(ceiling, -floor)
+    is_large = (np.abs(odd) >= _PLAINLY_A_CODE) | (np.abs(odd) > _IMPOSSIBLE * largest)
     is_negative = (odd < 0) & (floor >= 0)
     found[rows, columns] = (np.isin(np.abs(odd), _CODES) | (odd == -9)) & (is_large | is_negative)
     return found

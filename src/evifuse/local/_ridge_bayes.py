@@ -22,14 +22,12 @@ from evifuse.tabular import ClassShares, Table, TableClassifier, stratified_fold
 from evifuse.threads import one_blas_thread
 
 # Where the weights start: near their mean on the development data.
-_START = {"trees": 0.5, "ridge": 0.3, "whitened ridge": 0.3, "densities": 0.15}
-_FIRMNESS = 20.0  # rows; on a small table, four free weights would follow chance
+_START = {"trees": 0.6, "ridge": 0.45, "densities": 0.15}
+_FIRMNESS = 20.0  # rows; on a small table, three free weights would follow chance
 _MOST_ROWS = 6000  # for all but the trees; 400 landmarks can learn little more
 _MOST_VISITS = 30  # of one person, likewise; leaving them out together is cubic in them
 _MOST_COLUMNS = 256  # for the models with a covariance matrix, whose time is cubic in them
 _DENSITY_FOLDS = 5
-_DENSITY_TEMPER = 0.7  # a density that is not the true one is too sure
-_DENSITY_FLOOR = 0.03  # they rule a class out more reliably than the other models
 
 
 class RidgeBayes(TableClassifier):
@@ -149,16 +147,16 @@ class RidgeBayes(TableClassifier):
         points, labels, groups = points[sample], labels[sample], groups[sample]
         self.filler_ = GapFiller(points) if points.shape[1] <= _MOST_COLUMNS else None
         filled = self._filled(points)
+        if self.filler_ is not None:
+            self.whitening_ = whitening(filled, labels, self.scaling_.numeric)
         targets = np.eye(len(self.prior_))[labels] - self.prior_
-        self.ridge_ = KernelRidge(filled, targets, groups)
+        self.ridge_ = KernelRidge(self._whitened(filled), targets, groups)
         said = {
             "trees": evidence(self.forest_.held_out, self.prior_),
             "ridge": self._of_ridge(self.ridge_.held_out),
         }
         if self.filler_ is None:
             return said
-        self.whitening_ = whitening(filled, labels, self.scaling_.numeric)
-        self.whitened_ridge_ = KernelRidge(filled @ self.whitening_, targets, groups)
         self.densities_ = ClassDensities(filled, labels, len(self.prior_))
         held_out = np.empty_like(targets)
         folds = stratified_folds(labels, _DENSITY_FOLDS, rng, groups)
@@ -166,31 +164,29 @@ class RidgeBayes(TableClassifier):
             held = folds == fold
             densities = ClassDensities(filled[~held], labels[~held], len(self.prior_))
             held_out[held] = densities.log_densities(filled[held])
-        return said | {
-            "whitened ridge": self._of_ridge(self.whitened_ridge_.held_out),
-            "densities": self._of_densities(held_out),
-        }
+        return said | {"densities": self._of_densities(held_out)}
 
     def _evidence(self, points: Floats) -> list[Floats]:
         filled = self._filled(points)
         said = [
             evidence(self.forest_.predict(points), self.prior_),
-            self._of_ridge(self.ridge_.predict(filled)),
+            self._of_ridge(self.ridge_.predict(self._whitened(filled))),
         ]
         if self.filler_ is not None:
-            said.append(self._of_ridge(self.whitened_ridge_.predict(filled @ self.whitening_)))
             said.append(self._of_densities(self.densities_.log_densities(filled)))
         return said
 
     def _filled(self, points: Floats) -> Floats:
         return np.nan_to_num(points) if self.filler_ is None else self.filler_.transform(points)
 
+    def _whitened(self, filled: Floats) -> Floats:
+        return filled if self.filler_ is None else filled @ self.whitening_
+
     def _of_ridge(self, centred_shares: Floats) -> Floats:
         return evidence(centred_shares + self.prior_, self.prior_)
 
     def _of_densities(self, log_densities: Floats) -> Floats:
-        posterior = softmax(np.log(self.prior_) + _DENSITY_TEMPER * log_densities, axis=1)
-        return evidence(posterior, self.prior_, _DENSITY_FLOOR)
+        return evidence(softmax(np.log(self.prior_) + log_densities, axis=1), self.prior_)
 
 
 def _people_in_order(groups: Indices | None, order: Indices) -> Indices:

@@ -10,9 +10,11 @@ import pandas as pd
 from scipy.special import bdtrc
 
 from evifuse.errors import TablesDisagreeError, listing
+from evifuse.local import evident_codes
 from evifuse.tabular import fold
 
 _FEWEST_ROWS = 3  # one or two odd objects are no reason to refuse
+_MANY_ROWS, _SEVERE = 10, 2  # fewer rows, some within this factor of the range, are severe cases
 _MOST_OUTSIDE = 0.75  # of the rows; in another unit, the smallest values may still lie inside
 _MOST_CODES, _CODES_OUTSIDE = 10, 0.15  # a scale of codes that is shifted by one loses a fifth
 _CHANCE = 1e-3  # of refusing a query that is like its tables, over all its columns
@@ -36,12 +38,15 @@ def _out_of_range(values: Any, tables: Sequence[Any]) -> tuple[int, int, float, 
     tables = [table for table in tables if table.dtype.kind in "fiu"]
     known, values = np.concatenate(tables, dtype=float), values[~np.isnan(values)]
     low, high = np.fmin.reduce(known), np.fmax.reduce(known)
+    values = values[~evident_codes(values[:, None], low[None], high[None])[:, 0]]
     n_odd = int(np.count_nonzero((values < low) | (values > high)))
     if not low < high or n_odd <= _CODES_OUTSIDE * len(values):
         return None
     counts = np.unique(known[~np.isnan(known)], return_counts=True)[1]
     are_codes = len(counts) <= _MOST_CODES and min(counts[0], counts[-1]) >= _FEWEST_ROWS
-    if not are_codes and n_odd <= _MOST_OUTSIDE * len(values):
+    reach = np.multiply.outer([low, high], [_SEVERE, 1 / _SEVERE])
+    are_severe = n_odd < _MANY_ROWS and ((values >= reach.min()) & (values <= reach.max())).any()
+    if not are_codes and (are_severe or n_odd <= _MOST_OUTSIDE * len(values)):
         return None
     contrast = (
         f"it holds numbers from {values.min():.4g} to {values.max():.4g}, "
