@@ -65,11 +65,23 @@ def _own_modules(thing: Any) -> list[ModuleType]:
     folders = (str(Path.cwd()), *([str(Path(home).parent)] if home else []))
     libraries = (str(_PACKAGE), sys.prefix, sys.base_prefix, site.getusersitepackages())
     files = {module: str(vars(module).get("__file__")) for module in _imported_modules()}
-    return [
-        module
+    nearby = {
+        module: file
         for module, file in files.items()
         if file.startswith(folders) and file.endswith(".py") and not file.startswith(libraries)
-    ]
+    }
+    installed = _installed_files({up for file in nearby.values() for up in Path(file).parents})
+    return [module for module, file in nearby.items() if Path(file) not in installed]
+
+
+def _installed_files(folders: Iterable[Path]) -> set[Path]:
+    """What ``pip --target`` put there. The user's own files may lie beside them."""
+    records = (record for folder in folders for record in folder.glob("*.dist-info/RECORD"))
+    return {
+        record.parents[1] / line.partition(",")[0]
+        for record in records
+        for line in record.read_text("utf-8").splitlines()
+    }
 
 
 def _imported_modules() -> list[ModuleType]:
