@@ -57,27 +57,31 @@ def _explained(
     method: Method, datasets: list[Dataset], X: pd.DataFrame, options: Namespace
 ) -> tuple[pd.DataFrame, list[str]]:
     """The decisions with their grounds, and how the tables were aligned."""
-    from evifuse.datasets import local_tables, table_groups
+    from evifuse.datasets import local_tables, naming_columns, table_groups
     from evifuse.dispersed import DispersedClassifier
     from evifuse.sites import check_tables
 
     model, weights = method.estimator(), _options.class_weight(options)
     (tables, target), groups = local_tables(datasets, unlabelled=True), table_groups(datasets)
     if len(tables) > 1:
-        check_tables(tables, target, options.accept or (), groups)
+        check_tables(tables, target, [*(options.accept or ()), *naming_columns(datasets)], groups)
     if getattr(type(model), "predict", None) is not DispersedClassifier.predict:
         if weights or options.coverage or options.explain:
             raise InputError(
                 f"method {method.label!r} makes its own decisions, and takes no options"
             )
-        return _own_decisions(method, *local_tables(datasets), X), []
+        return _own_decisions(method, *local_tables(datasets), X, groups), []
     model.class_weight = weights or model.class_weight
     model.fit_tables(tables, target, accept=True, groups=groups)
     return model.explain(X, coverage=options.coverage, columns=options.explain), model.alignment_
 
 
 def _own_decisions(
-    method: Method, tables: dict[str, pd.DataFrame], target: str, X: pd.DataFrame
+    method: Method,
+    tables: dict[str, pd.DataFrame],
+    target: str,
+    X: pd.DataFrame,
+    groups: dict[str, Any],
 ) -> pd.DataFrame:
     import numpy as np
     import pandas as pd
@@ -85,7 +89,12 @@ def _own_decisions(
     from evifuse.evaluation.problems import Problem
 
     classes = np.unique(pd.concat(table[target] for table in tables.values()).to_numpy(object))
-    answer = Problem(", ".join(tables), tables, target, X, classes, 0).answer(method)
+    people = {
+        name: np.array((groups[name] or range(len(table)))[: len(table)])
+        for name, table in tables.items()
+    }
+    known = people if any(groups.values()) else None
+    answer = Problem(", ".join(tables), tables, target, X, classes, 0, groups=known).answer(method)
     support = answer.probabilities[np.arange(len(X)), answer.decisions]
     decided = pd.DataFrame({"prediction": classes[answer.decisions], "support": support})
     return decided.join(pd.DataFrame(answer.probabilities, columns=classes).add_prefix("p:"))

@@ -12,6 +12,7 @@ import pandas as pd
 from evifuse.datasets._dataset import Dataset
 from evifuse.datasets._files import locate
 from evifuse.datasets._manifest import Manifest
+from evifuse.datasets._visits import ignored_columns
 from evifuse.errors import unknown
 from evifuse.reading import naming, read_sheet, typed_table
 from evifuse.workspace import COMPENDIUM, workspace
@@ -62,20 +63,23 @@ def load_dataset(name: str | PathLike[str]) -> Dataset:
     >>> data.X.shape, data.y.nunique()
     ((846, 18), 4)
     """
-    source, manifest, frames = read_files(name)
+    source, manifest, frames, ignored = read_files(name)
     with naming(source):
-        data = Dataset.assemble(source.stem, manifest, frames)
+        data = Dataset.assemble(source.stem, manifest, frames, ignored)
     return replace(data, is_bundled=source.resolve().is_relative_to(COMPENDIUM / "data"))
 
 
-def read_files(name: str | PathLike[str]) -> tuple[Path, Manifest, list[pd.DataFrame]]:
-    """A data set's manifest, and each of its files as a typed table."""
+def read_files(
+    name: str | PathLike[str],
+) -> tuple[Path, Manifest, list[pd.DataFrame], pd.DataFrame]:
+    """A data set's manifest, each of its files as a typed table, and their ignored columns."""
     source = find_manifest(name)
     manifest = Manifest.read(source)
-    frames = []
+    frames, ignored = [], []
     for file in manifest.files:
         path = locate(file, source)
         with naming(path):
             sheet = read_sheet(path, manifest.layout)
             frames.append(typed_table(sheet, manifest.columns, manifest.missing))
-    return source, manifest, frames
+            ignored.append(ignored_columns(sheet, manifest.columns, manifest.missing))
+    return source, manifest, frames, pd.concat(ignored, ignore_index=True)

@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 from evifuse.arrays import Indices
 from evifuse.datasets._manifest import Manifest, Split
 from evifuse.datasets._splits import linked_rows, sample_rows, split_rows
+from evifuse.datasets._visits import visits_column
 from evifuse.errors import InputError, listing
+from evifuse.local import with_people
 from evifuse.reading import Column
 from evifuse.tabular import Table
 
@@ -35,6 +37,8 @@ class Dataset:
         The rows without a class, indexed by their site.
     is_bundled : bool
         Whether it comes with evifuse under this name.
+    ignored : DataFrame or None
+        The columns that were left out. No method sees them, but one may name the people.
     manifest : Manifest or None
         How its files were read.
     notes : tuple of str
@@ -60,9 +64,16 @@ class Dataset:
     notes: tuple[str, ...] = field(default=(), compare=False)
     unlabelled: pd.DataFrame | None = None
     is_bundled: bool = False
+    ignored: pd.DataFrame | None = None
 
     @classmethod
-    def assemble(cls, name: str, manifest: Manifest, frames: list[pd.DataFrame]) -> Dataset:
+    def assemble(
+        cls,
+        name: str,
+        manifest: Manifest,
+        frames: list[pd.DataFrame],
+        ignored: pd.DataFrame | None = None,
+    ) -> Dataset:
         """Join the typed tables of a manifest's files, and check the class column."""
         frame = pd.concat(frames, ignore_index=True)
         for column in frames[0].select_dtypes("category") if frames[1:] else ():
@@ -89,6 +100,7 @@ class Dataset:
             manifest.title or name,
             manifest.credit,
             manifest,
+            ignored=ignored,
         )
         return whole.labelled()
 
@@ -124,7 +136,24 @@ class Dataset:
 
     @cached_property
     def groups(self) -> Indices | None:
-        """Each row's number among the people that ``ids`` name; None if no one has two rows."""
+        """Each row's person, by ``ids`` or else ``visits``; None if no one has two rows."""
+        if self.visits is None:
+            return self._identified
+        return pd.factorize(with_people(self.table, self.visits).groups)[0]
+
+    @cached_property
+    def visits(self) -> pd.Series | None:
+        """If no identifier repeats, a column whose equal rows are near-duplicates in the others.
+
+        It is an attribute, and stays one, or is ``ignored``. A bundled data set has none: its
+        manifest names its identifiers.
+        """
+        if self.is_bundled or self._identified is not None:
+            return None
+        return visits_column(self.X, self.table, self.ignored, len(self.classes))
+
+    @cached_property
+    def _identified(self) -> Indices | None:
         return None if self.ids is None else linked_rows(self.ids)
 
     def report(self) -> list[str]:
@@ -148,7 +177,8 @@ class Dataset:
         -------
         Dataset
         """
-        parts = {name: getattr(self, name) for name in ("X", "y", "ids", "is_test", "sites")}
+        names = ("X", "y", "ids", "ignored", "is_test", "sites")
+        parts = {name: getattr(self, name) for name in names}
         return replace(
             self,
             **{k: v.iloc[rows].reset_index(drop=True) for k, v in parts.items() if v is not None},
@@ -173,7 +203,7 @@ class Dataset:
     def split(
         self, rng: np.random.Generator, train_share: float | None = None, *, by_row: bool = False
     ) -> tuple[Indices, Indices]:
-        """Training rows and test rows. Rows that share an identifier stay on one side.
+        """Training rows and test rows. The rows of one of the ``groups`` stay on one side.
 
         Parameters
         ----------
@@ -182,7 +212,7 @@ class Dataset:
             Of each class, at each site. Without it, the split is the one that the manifest
             prescribes.
         by_row : bool
-            Ignore the identifiers, as both papers do.
+            Ignore the groups, as both papers do.
 
         Returns
         -------

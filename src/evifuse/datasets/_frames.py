@@ -35,13 +35,18 @@ def from_frame(
     sheet = Sheet.of(with_numbers(frame))  # or they would be identifiers: each has its own text
     found = inspect_sheet(sheet, target=str(target), **column_options(options))
     roles = {own_names[column.name]: column.role for column in found.columns}
-    attributes, ids, (target,) = (
-        [label for label in frame if roles[label] == role] for role in ("feature", "id", "target")
+    attributes, ids, ignored, (target,) = (
+        [label for label in frame if roles[label] == role]
+        for role in ("feature", "id", "ignore", "target")
     )
+    ignored += [label for label in attributes if label in levels]
     attributes = [label for label in attributes if label not in levels]
     if not attributes:
         raise InputError("it needs at least one attribute beside the class")
     typed = found.frame.rename(columns=own_names)
     X = (typed if _RETYPING & options.keys() else frame)[attributes]
     identifiers = typed[ids] if ids else None
-    return Dataset(name, X, frame[target], identifiers, notes=tuple(found.notes)).labelled()
+    notes = tuple(found.notes)
+    return Dataset(
+        name, X, frame[target], identifiers, notes=notes, ignored=frame[ignored]
+    ).labelled()

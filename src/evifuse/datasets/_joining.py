@@ -22,7 +22,7 @@ def joined(datasets: Sequence[Dataset], test: Dataset | None = None) -> Dataset:
     ids = _identifiers(datasets)
     if test is not None:
         tables[_TEST] = test.X.assign(**{target: test.y})
-        ids = pd.concat([ids, *([] if test.ids is None else [test.ids.add_prefix(_TEST)])])
+        ids = pd.concat([ids, _naming_people(test).add_prefix(_TEST)])
     rows = pd.concat(_in_one_spelling(tables, target))
     sites = pd.Series(rows.index.get_level_values(0))
     rows = rows.reset_index(drop=True)
@@ -30,20 +30,39 @@ def joined(datasets: Sequence[Dataset], test: Dataset | None = None) -> Dataset:
     whole = Dataset(datasets[0].name, rows.drop(columns=target), rows[target], None, is_test, sites)
     data = whole.labelled()
     ids = ids.reset_index(drop=True).reindex(data.y.index)
-    return replace(data, ids=ids if ids.shape[1] else None)
+    # A person may have but one row in each table, which only the tables together show.
+    ignored = _stacked(datasets, [d.X[[]] if d.ignored is None else d.ignored for d in datasets])
+    return replace(
+        data,
+        ids=ids if ids.shape[1] else None,
+        ignored=ignored.reset_index(drop=True).reindex(data.y.index),
+        is_bundled=all(one.is_bundled for one in datasets),
+    )
+
+
+def _naming_people(data: Dataset) -> pd.DataFrame:
+    ids = pd.concat([data.X[[]], data.ids, data.visits], axis=1)
+    return linking_identifiers(ids)
 
 
 def _identifiers(datasets: Sequence[Dataset]) -> pd.DataFrame:
     """Matched across the data sets by their column's name, or else if each has but one."""
-    frames = [
-        data.X[[]] if data.ids is None else linking_identifiers(data.ids) for data in datasets
-    ]
+    frames = list(map(_naming_people, datasets))
     names = [name for frame in frames for name in frame]
     by_name = any(frame.shape[1] > 1 for frame in frames)
+    return _stacked(
+        datasets,
+        [
+            frame.rename(columns=lambda name: fold(name if by_name else names[0]))
+            for frame in frames
+        ],
+    )
+
+
+def _stacked(datasets: Sequence[Dataset], frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Each data set's frame, with its rows in the order of its tables."""
     return pd.concat(
-        frame.astype(object)
-        .rename(columns=lambda name: fold(name if by_name else names[0]))
-        .loc[table.index]
+        frame.astype(object).loc[table.index]
         for data, frame in zip(datasets, frames, strict=True)
         for table in data.local_tables().values()
     )

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from evifuse.datasets._catalogue import read_files
 from evifuse.datasets._dataset import Dataset
-from evifuse.datasets._sources import is_plain_file
+from evifuse.datasets._sources import is_plain_file, naming_columns
 from evifuse.errors import InputError, listing
 from evifuse.reading import (
     Cells,
@@ -122,7 +122,7 @@ def read_query(
     """
     sheet = _sheet(source, tables, options)
     missing = [*sheet.gaps, *map(str, options.get("missing", ()))]
-    find, accepted = matcher(sheet.names), set(map(fold, accept))
+    find, accepted = matcher(sheet.names), set(map(fold, [*accept, *naming_columns(tables)]))
     holders: dict[int, list[_Held]] = {}
     for data in tables:
         columns = {column.label: column for column in data.columns}

@@ -17,9 +17,10 @@ from evifuse.datasets._dataset import Dataset
 from evifuse.datasets._files import checksum, places
 from evifuse.datasets._frames import from_frame, with_named_index
 from evifuse.datasets._manifest import File, Manifest
+from evifuse.datasets._visits import ignored_columns
 from evifuse.errors import InputError, listing, unknown
 from evifuse.limits import check_limit
-from evifuse.reading import Inspection, Layout, inspect_file, naming, table_name
+from evifuse.reading import Inspection, Layout, inspect_file, naming, read_sheet, table_name
 from evifuse.tabular import Table, as_frame, as_number, fold, plain_column
 from evifuse.workspace import PRIVATE, mode_of_copy, write_atomically
 
@@ -137,6 +138,12 @@ def table_groups(datasets: Sequence[Dataset]) -> dict[str, Any]:
     return dict(zip(local_tables(datasets)[0], found, strict=True))
 
 
+def naming_columns(datasets: Sequence[Dataset]) -> list[str]:
+    """The attributes that name people. Other people have other names, which is no disagreement."""
+    found = [(data.visits.name, data.X) for data in datasets if data.visits is not None]
+    return [str(name) for name, X in found if name in X]
+
+
 def add_dataset(
     file: Any, target: str, *, name: str | None = None, replace: bool = False, **options: Any
 ) -> tuple[Dataset, Path]:
@@ -195,9 +202,10 @@ def _assemble(
     path: Path, found: Inspection, options: Mapping[str, Any], name: str | None = None
 ) -> Dataset:
     with naming(path):
-        data = Dataset.assemble(
-            name or table_name(path), _manifest(File(path=path.name), found), [found.frame]
-        )
+        manifest, ignored = _manifest(File(path=path.name), found), None
+        if any(column.role == "ignore" for column in found.columns):
+            ignored = ignored_columns(read_sheet(path, found.layout), found.columns, found.missing)
+        data = Dataset.assemble(name or table_name(path), manifest, [found.frame], ignored)
         _check_classes(data, options)
     return replace(data, notes=(*found.notes, *data.notes))
 
