@@ -80,6 +80,7 @@ def score(options: Namespace) -> None:
         groups=table_groups([data])[name],
     )
     tell(f"{data.name}: {'; '.join(data.report())}")
+    tell(*(f"The query: {note}." for note in query.sheet.notes))
     if query.X.empty:
         tell("The query has none of this table's columns, so the table abstains on every object.")
     out = options.out or (Path(f"{name}.scores") if sys.stdout.isatty() else None)
@@ -152,6 +153,7 @@ def _truth(options: Namespace, scores: list[Scores]) -> pd.Series:
 
     target, n_rows = options.target or scores[0].header.target, len(scores[0].evidence.scores)
     truth = read_truth(options.truth, target, _options.reading_options(options))
+    tell(*(f"The true classes: {note}." for note in truth.sheet.notes))
     with naming(options.truth):
         if len(truth.X) != n_rows:
             raise InputError(f"it has {len(truth.X)} rows, and the queries {n_rows}")
