@@ -224,4 +224,7 @@ def _run(
         [label for label, method in methods.items() if method.spec != label or method.is_own]
     )
     bands = scores.pop("bands") if "bands" in scores else None
-    return Result(scores, next(iter(methods)), test_share, own, sites if by_site else None, bands)
+    datasets = {draw.data.name: draw.data for _, draw in fits}.values()
+    n_people = sum(len(data.y if data.groups is None else set(data.groups)) for data in datasets)
+    control = next(iter(methods))
+    return Result(scores, control, test_share, own, sites if by_site else None, bands, n_people)

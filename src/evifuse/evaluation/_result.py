@@ -16,7 +16,7 @@ from evifuse.errors import unknown
 from evifuse.evaluation import wording
 from evifuse.report.tables import View, interval_cells, pivot, plain, wide
 from evifuse.report.wording import Vocabulary
-from evifuse.stats import compare, holm, mean_interval, mean_test
+from evifuse.stats import at_least_wilson, compare, holm, mean_interval, mean_test
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -45,6 +45,8 @@ class Result:
         The method that :meth:`differences` compares with the others.
     site_scores : DataFrame or None
         The same for each real ``site``, on its own test ``objects``.
+    n_people : int or None
+        In all the data sets. The error's interval holds Wilson's on that many.
 
     Examples
     --------
@@ -60,6 +62,7 @@ class Result:
     words: Vocabulary = wording.words
     site_scores: pd.DataFrame | None = None
     bands: pd.Series | None = None
+    n_people: int | None = None
 
     @property
     def varied(self) -> str:
@@ -108,6 +111,8 @@ class Result:
                 row: dict[str, Any] = {self.varied: setting, "method": method}
                 for measure, table in tables.items():
                     mean, low, high = self.interval(table[method])
+                    if measure == "error" and self.n_people:
+                        low, high = at_least_wilson(mean, low, high, self.n_people)
                     row |= {measure: mean, f"{measure}_low": max(low, 0), f"{measure}_high": high}
                 rows.append(row)
         return pd.DataFrame(rows)

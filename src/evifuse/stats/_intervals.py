@@ -14,7 +14,7 @@ def mean_interval(values: pd.Series, test_share: float = 0.0) -> tuple[float, fl
 
     Give the ``test_share`` if the values are of resplits, for Nadeau and Bengio's correction.
     """
-    half = _error(values, test_share) * stats.t.ppf(0.975, max(values.count() - 1, 1))
+    half = mean_error(values, test_share) * stats.t.ppf(0.975, max(values.count() - 1, 1))
     return values.mean(), values.mean() - half, values.mean() + half
 
 
@@ -22,11 +22,11 @@ def mean_test(values: pd.Series, test_share: float = 0.0) -> float:
     """The two-sided p-value, by the same t, that their mean is 0."""
     if values.count() < 2 or not values.any():
         return 1.0
-    error = max(_error(values, test_share), 1e-150)
+    error = max(mean_error(values, test_share), 1e-150)
     return float(2 * stats.t.sf(abs(values.mean()) / error, values.count() - 1))
 
 
-def _error(values: pd.Series, test_share: float) -> float:
+def mean_error(values: pd.Series, test_share: float) -> float:
     """Resplits share objects, so the variance of a mean is taken as s² (1/n + n_test/n_train)."""
     return float(values.std() * np.sqrt(1 / max(values.count(), 1) + test_share / (1 - test_share)))
 
@@ -41,3 +41,13 @@ def share_interval(share: Any, n: Any) -> tuple[Any, Any]:
     centre = (share + doubt / 2) / (1 + doubt)
     half = np.sqrt(doubt * share * (1 - share) + doubt**2 / 4) / (1 + doubt)
     return np.maximum(centre - half, 0), np.minimum(centre + half, 1)
+
+
+def at_least_wilson(share: Any, low: Any, high: Any, n: float) -> tuple[Any, Any]:
+    """The union of an interval and Wilson's: objects that are all right show no spread.
+
+    >>> np.round(at_least_wilson(0.0, 0.0, 0.0, 30), 3).tolist()
+    [0.0, 0.114]
+    """
+    least, most = share_interval(np.clip(share, 0, 1), n)
+    return np.minimum(low, least), np.maximum(high, most)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,16 +11,34 @@ from scipy import stats
 
 from evifuse.errors import InputError
 from evifuse.stats._compare import checked, pairwise
-from evifuse.stats._intervals import mean_interval, mean_test
+from evifuse.stats._intervals import mean_error, mean_interval, mean_test
+
+_LEVEL = 0.05  # of the tests that go with 95% intervals
 
 
 @dataclass(frozen=True)
 class ResplitComparison:
-    """Each method's ``mean``, ``low`` and ``high`` (95%), and pairwise p-values."""
+    """Each method's ``mean``, ``low`` and ``high`` (95%), and pairwise p-values.
+
+    ``errors`` are the standard errors of the paired differences, with ``freedom`` degrees.
+    """
 
     intervals: pd.DataFrame
     pvalues: pd.DataFrame
     holm: pd.DataFrame
+    errors: pd.DataFrame
+    freedom: float
+
+    def differences(self, other: str) -> pd.DataFrame:
+        """Each method less the ``other``, paired: the ``mean``, ``low`` and ``high``.
+
+        The intervals have the level at which Holm's procedure stops, so one leaves out 0 exactly
+        if Holm's p is below 0.05.
+        """
+        n_open = (self.holm.to_numpy()[np.triu_indices(len(self.holm), 1)] >= _LEVEL).sum()
+        half = self.errors[other] * stats.t.isf(_LEVEL / 2 / max(n_open, 1), self.freedom)
+        mean = self.intervals["mean"] - self.intervals["mean"][other]
+        return pd.DataFrame({"mean": mean, "low": mean - half, "high": mean + half}).drop(other)
 
 
 def compare_resplits(scores: pd.DataFrame, test_share: float) -> ResplitComparison:
@@ -37,7 +56,8 @@ def compare_resplits(scores: pd.DataFrame, test_share: float) -> ResplitComparis
     rows = {name: mean_interval(values, test_share) for name, values in scores.items()}
     intervals = pd.DataFrame.from_dict(rows, "index", columns=["mean", "low", "high"])
     tests = pairwise(scores, lambda differences: mean_test(pd.Series(differences), test_share))
-    return ResplitComparison(intervals, *tests)
+    errors = _errors(scores, lambda differences: mean_error(differences, test_share))
+    return ResplitComparison(intervals, *tests, errors, len(scores) - 1)
 
 
 def compare_bootstrap(scores: pd.DataFrame) -> ResplitComparison:
@@ -49,4 +69,9 @@ def compare_bootstrap(scores: pd.DataFrame) -> ResplitComparison:
     def test(differences: np.ndarray) -> float:
         return float(2 * stats.norm.sf(abs(differences[0]) / max(differences[1:].std(), 1e-300)))
 
-    return ResplitComparison(intervals, *pairwise(scores, test))
+    errors = _errors(scores[1:], lambda differences: differences.std(ddof=0))
+    return ResplitComparison(intervals, *pairwise(scores, test), errors, np.inf)
+
+
+def _errors(scores: pd.DataFrame, error: Callable[[pd.Series], float]) -> pd.DataFrame:
+    return scores.apply(lambda own: scores.sub(own, axis=0).apply(error))

@@ -44,13 +44,18 @@ def read_complete_objects(
         theirs = {
             name: own for data in datasets if data.ids is not None for name, own in data.ids.items()
         }
-        ids = query.identifiers(theirs)[known]
-        ids = ids[[name for name in ids if fold(name) not in map(fold, reading.get("ignore", ()))]]
+        left_out = [name for data in datasets if data.ignored is not None for name in data.ignored]
+        ids = query.identifiers([*theirs, *left_out])[known]
+        unwanted = set(map(fold, [*left_out, *reading.get("ignore", ())]))
+        ignored = ids[[name for name in ids if fold(name) in unwanted]]
+        ids = ids.drop(columns=ignored.columns)
         _refuse_trained_on(ids, datasets)
         for name, table in tables.items():
             _refuse_copies(Table.of(query.X), Table.of(table.drop(columns=target)), name)
-    X, people = (part.reset_index(drop=True) for part in (query.X[known], ids.iloc[:, :1]))
-    return Dataset(source, X, y.rename(target), people)
+    X, people, ignored = (
+        part.reset_index(drop=True) for part in (query.X[known], ids.iloc[:, :1], ignored)
+    )
+    return Dataset(source, X, y.rename(target), people, notes=query.sheet.notes, ignored=ignored)
 
 
 def _refuse_trained_on(ids: pd.DataFrame, datasets: Sequence[Dataset]) -> None:

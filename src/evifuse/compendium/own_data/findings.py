@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,8 +12,10 @@ from evifuse.compendium.own_data.outcomes import BALANCED, WHOLE_TABLE, Outcomes
 from evifuse.compendium.own_data.sources import ResplitGrid, Sources
 from evifuse.datasets import Dataset
 from evifuse.evaluation.measures import weighted_measures
+from evifuse.report.claims import LEVEL
 from evifuse.stats import (
     ResplitComparison,
+    at_least_wilson,
     compare_bootstrap,
     compare_resplits,
     holm,
@@ -108,20 +110,46 @@ class Findings:
 
     @cached_property
     def results(self) -> dict[str, ResplitComparison]:
-        return {measure: self.compared(self.by_split(measure)) for measure in MEASURES}
+        return {measure: self._compared(measure) for measure in MEASURES}
 
-    def compared(self, scores: pd.DataFrame) -> ResplitComparison:
+    def _compared(self, measure: str) -> ResplitComparison:
         if self.sources.with_test is not None:
-            return compare_bootstrap(scores)
-        return compare_resplits(scores, self.grid.test_share)
+            result = compare_bootstrap(self.by_split(measure))
+        else:
+            result = compare_resplits(self.by_split(measure), self.grid.test_share)
+        own = result.intervals
+        low, high = at_least_wilson(own["mean"], own["low"], own["high"], self._n_people(measure))
+        return replace(result, intervals=own.assign(low=low, high=high))
+
+    def _n_people(self, measure: str) -> float:
+        """A measure that weighs the classes alike is as sure as classes of their harmonic mean."""
+        people = self.sources.people
+        if measure == "error":
+            return float(people["person"].nunique())
+        sizes = people["class"].value_counts()
+        return float(len(sizes) ** 2 / (1 / sizes).sum())
+
+    def differences(self, other: str) -> pd.DataFrame:
+        """Each method's criterion less the ``other``'s, with the interval that the test is about.
+
+        Methods that agree on all these people may still differ on a share too small to be seen.
+        """
+        found = self.results[self.criterion].differences(other)
+        unseen = share_interval(0.0, self._n_people(self.criterion))[1]
+        is_open = self.results[self.criterion].holm[other].drop(other) >= LEVEL
+        found.loc[is_open, "low"] = found["low"].clip(upper=-unseen)
+        found.loc[is_open, "high"] = found["high"].clip(lower=unseen)
+        return found.clip(-1, 1)
 
     def summary(self) -> pd.DataFrame:
-        """Means with 95% intervals, and Holm's p for a difference from the best."""
+        """Means with 95% intervals, and the paired difference from the best with Holm's p."""
         columns = {
             f"{measure}_{part}".removesuffix("_mean"): values.clip(0, 1)
             for measure, result in self.results.items()
             for part, values in result.intervals.items()
         }
+        for part, values in self.differences(self.best).items():
+            columns[f"difference_{part}".removesuffix("_mean")] = values
         columns["p_against_best"] = self.results[self.criterion].holm[self.best].drop(self.best)
         table = pd.DataFrame(columns, index=self.by_split("error").columns)
         key = (
@@ -133,14 +161,15 @@ class Findings:
 
     def tests(self) -> pd.DataFrame:
         result = self.results[self.criterion]
-        names, mean = list(result.pvalues), result.intervals["mean"]
+        names = list(result.pvalues)
+        less = {name: self.differences(name) for name in names}
         return pd.DataFrame(
             [
-                (a, b, mean[a] - mean[b], result.pvalues[a][b], result.holm[a][b])
+                (a, b, *less[b].loc[a], result.pvalues[a][b], result.holm[a][b])
                 for position, a in enumerate(names)
                 for b in names[position + 1 :]
             ],
-            columns=["first", "second", "difference", "p", "holm"],
+            columns=["first", "second", "difference", "low", "high", "p", "holm"],
         )
 
     def decisions(self, method: str) -> pd.DataFrame:
@@ -153,12 +182,12 @@ class Findings:
         return self.decisions(self.best).value_counts().sort_index().reset_index()
 
     def sensitivities(self) -> pd.DataFrame:
-        """The share of each class that each method finds, with Wilson's interval."""
+        """The share of each class that each method finds, with Wilson's interval on its people."""
         decisions = pd.concat({m: self.decisions(m) for m in self.judged}, names=["method"])
         right = (decisions["true"] == decisions["predicted"]).rename("sensitivity")
         found = right.groupby(["method", decisions["true"].rename("class")], sort=False).mean()
         table = found.reset_index()
-        table.insert(2, "objects", table["class"].map(self.sources.class_sizes))
+        table.insert(2, "objects", table["class"].map(self.sources.people["class"].value_counts()))
         table["low"], table["high"] = share_interval(table["sensitivity"], table["objects"])
         return table.sort_values(["objects", "class"], kind="stable")
 

@@ -13,15 +13,19 @@ from evifuse.report.run import Run
 from evifuse.report.tables import plain
 
 _NOT_MEASURED = say("This needs labelled objects that have all the columns (--test FILE).")
+_CORRECTED = "corrected for the number of pairs, as Holm's p is"
 
 
 def methods(run: Run, findings: Findings, name: str = "comparison") -> object:
     if not findings.sources.can_rank:
         return _NOT_MEASURED
-    caption = "Means, with 95% intervals; the recommended method in bold"
+    caption = (
+        "Means, with 95% intervals; the recommended method in bold. The interval of a paired "
+        f"difference is {_CORRECTED}"
+    )
     paired = (
         f"Each method against {words(findings.best)}, on the same objects. A dot is the mean "
-        "difference, and its line the 95% interval."
+        f"difference, and its line the 95% interval, {_CORRECTED}."
     )
     return Together(
         run.table(name, findings.summary(), caption, views.summary_view(findings)),
@@ -93,5 +97,8 @@ def reading(run: Run, sources: Sources, grid: ResplitGrid, name: str = "columns"
 def tests(run: Run, findings: Findings) -> object:
     if not findings.sources.can_rank:
         return _NOT_MEASURED
-    caption = f"The first method's {words(findings.criterion)} less the second's"
+    caption = (
+        f"The first method's {words(findings.criterion)} less the second's, with its 95% interval, "
+        f"{_CORRECTED}"
+    )
     return run.table("tests", findings.tests(), caption)

@@ -12,7 +12,14 @@ from pydantic import Field, PositiveInt
 
 from evifuse.compendium.dispersed_2021.rules import PAPER_RULES
 from evifuse.compendium.own_data.complete_objects import read_complete_objects
-from evifuse.datasets import Dataset, joined, local_tables, open_sources, require_classes
+from evifuse.datasets import (
+    Dataset,
+    joined,
+    local_tables,
+    naming_columns,
+    open_sources,
+    require_classes,
+)
 from evifuse.errors import InputError
 from evifuse.evaluation.methods import USUAL_K, Method, resolve_methods
 from evifuse.running.parameters import Labelled, Parameters, Several, SeveralRepeats
@@ -71,6 +78,14 @@ class Sources:
         test = self.with_test
         return (self.data.y if test is None else test.y[test.is_test]).value_counts()
 
+    @cached_property
+    def people(self) -> pd.DataFrame:
+        """The ``person`` and ``class`` of those objects; a person counts once in a class."""
+        data = self.with_test or self.data
+        person = data.y.index if data.groups is None else data.groups
+        rows = pd.DataFrame({"person": person, "class": data.y})
+        return (rows if self.with_test is None else rows[data.is_test]).drop_duplicates()
+
     @property
     def has_rare_class(self) -> bool:
         sizes = self.data.y.value_counts()
@@ -95,7 +110,8 @@ def prepare(grid: ResplitGrid) -> Sources:
     if len(tables) == 1:
         require_classes(data)
     else:
-        alignment = check_tables(tables, target, accept, must_be_related=not grid.test)
+        agreed = [*accept, *naming_columns(datasets)]
+        alignment = check_tables(tables, target, agreed, must_be_related=not grid.test)
         for method in methods.values():
             method.refuse_separate_tables()
     if not grid.test:
@@ -103,7 +119,8 @@ def prepare(grid: ResplitGrid) -> Sources:
     if Path(grid.test).resolve() in (Path(file).resolve() for file in grid.files):
         raise InputError(f"{grid.test} is one of the tables; test on other objects")
     test = read_complete_objects(grid.test, datasets, data, grid.reading, accept)
-    return Sources(datasets, data, joined(samples, test), methods, alignment)
+    notes = [f"The test objects: {note}." for note in test.notes]
+    return Sources(datasets, data, joined(samples, test), methods, [*alignment, *notes])
 
 
 def _sampled(data: Dataset, grid: ResplitGrid) -> Dataset:

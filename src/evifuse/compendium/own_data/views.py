@@ -41,6 +41,8 @@ def protocol(sources: Sources, grid: ResplitGrid) -> Shown:
             f"{sources.class_sizes.sum():,} complete objects. Intervals and tests come from a "
             "bootstrap of those objects."
         )
+        if (n_people := sources.people["person"].nunique()) < sources.class_sizes.sum():
+            lines.append(f"They are of {n_people:,} people, and the intervals count those.")
     if sources.with_test is None or not sources.is_one_table:
         lines.append(
             f"Each of {grid.repeats} random splits holds out {grid.test_share:.0%} of each table's "
@@ -48,13 +50,26 @@ def protocol(sources: Sources, grid: ResplitGrid) -> Shown:
             "correction."
         )
         if sources.data.groups is not None:
-            lines.append("Rows with the same identifier stay on one side of each split.")
+            lines += _grouping(sources)
         elif not sources.is_one_table:
             lines.append(
                 "No identifier links the tables. If they describe the same objects, "
                 "the errors are too low."
             )
     return say(*lines)
+
+
+def _grouping(sources: Sources) -> list[str]:
+    shown = (data.visits for data in (*sources.datasets, sources.data))
+    names = dict.fromkeys(str(column.name) for column in shown if column is not None)
+    lines = [
+        f"Rows with the same {name!r} are nearly equal in the other columns, so they are taken "
+        "as one person's, and stay on one side of each split."
+        for name in names
+    ]
+    ids = [name for data in sources.datasets if data.ids is not None for name in data.ids]
+    named = f" ({listing(dict.fromkeys(ids))})" if ids else ""
+    return lines or [f"Rows with the same identifier{named} stay on one side of each split."]
 
 
 def _decisions(notes: list[str]) -> list[str]:
@@ -100,6 +115,11 @@ def columns_view(columns: pd.DataFrame) -> View:
 def summary_view(findings: Findings) -> View:
     table = findings.summary().set_index("method")
     cells = interval_cells(table, MEASURES)
+    # Whether two methods' own intervals overlap is not what the paired test asks.
+    others = cells.index != findings.best
+    cells.loc[others, findings.criterion] = table[findings.criterion].map("{:.3f}".format)
+    paired = interval_cells(table[others], ["difference"])["difference"]
+    cells[f"{words(findings.criterion)} less the bold"] = paired.reindex(cells.index, fill_value="")
     cells["Holm's p against the bold"] = (
         table["p_against_best"].map(p_value, na_action="ignore").fillna("")
     )
@@ -109,10 +129,9 @@ def summary_view(findings: Findings) -> View:
 
 
 def differences_figure(findings: Findings) -> Figure:
-    scores = 100 * findings.by_split(findings.criterion)[findings.summary()["method"]]
-    leads = scores.sub(scores[findings.best], axis=0)
-    table = (
-        findings.compared(leads).intervals.drop(findings.best).rename(columns={"mean": "estimate"})
+    order = [name for name in findings.summary()["method"] if name != findings.best]
+    table = 100 * findings.differences(findings.best).loc[order].rename(
+        columns={"mean": "estimate"}
     )
     return figures.forest(
         {"": table},
@@ -137,7 +156,7 @@ def reliability_figure(findings: Findings) -> Figure:
         said = np.vstack([own.answer.probabilities for own in findings.judged[method].values()])
         is_true = findings.decisions(method)["true"].to_numpy(object)[:, None] == classes
         n, claimed, right = bands(said[:, chosen].ravel(), is_true[:, chosen].ravel())
-        repeats = len(said) / sizes.sum()  # tests of each object
+        repeats = len(said) / len(findings.sources.people)  # tests of each person
         share = right[n > 0] / n[n > 0]
         low, high = share_interval(share, n[n > 0] / max(repeats, 1))
         band = {"confidence": claimed[n > 0] / n[n > 0], "right": share, "low": low, "high": high}
