@@ -110,7 +110,7 @@ def _as_utf_8(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
     if not content:
         raise InputError("the file is empty")
     if content.isascii() and b"\0" not in content:
-        return content
+        return content, []
     from bs4 import UnicodeDammit  # slow to import
 
     found = UnicodeDammit(content, user_encodings=_ENCODINGS)
