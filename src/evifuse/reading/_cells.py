@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -37,6 +38,7 @@ class Cells:
     decimal: Decimal | None = None
     doubts_points: bool = False
     labels_rows: bool = False  # it is the first, and the header gives it no name
+    as_dates: Mapping[float, datetime] | None = None  # the durations that a sheet stores as dates
 
     def __len__(self) -> int:
         return len(self.lines)

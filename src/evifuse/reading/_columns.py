@@ -112,6 +112,7 @@ def slips(cells: Cells) -> dict[str, str]:
 
 def typed(cells: Cells, column: Column) -> Any:
     """The recoded values: an array of numbers or dates, or a categorical."""
+    cells = _with_stored_dates(cells, column)
     if column.recode:
         codes, _ = cells.coded
         new = list(column.recode.values())
@@ -127,6 +128,18 @@ def typed(cells: Cells, column: Column) -> Any:
     numbers = cells.numbers() if column.scale == 1 else cells.numbers() * column.scale
     whole = column.scale == 1 and not (numbers[0] % 1 or (numbers != np.rint(numbers)).any())
     return numbers.astype(np.int64) if whole and np.abs(numbers).max() < EXACT_WHOLE else numbers
+
+
+def _with_stored_dates(cells: Cells, column: Column) -> Cells:
+    """The manifests of releases before 0.3 take a sheet's durations from 24 hours on for dates."""
+    if not (dates := cells.as_dates):
+        return cells
+    named = {*(column.levels or ()), *column.recode}
+    if column.type != "date" and named.isdisjoint(map(spelled, dates.values())):
+        return cells
+    codes, distinct = cells.coded
+    stored = [dates.get(cell, cell) for cell in distinct]
+    return replace(cells, content=np.array([*stored, ""], object)[codes])
 
 
 def _categories(cells: Cells, column: Column) -> pd.Categorical:

@@ -44,8 +44,12 @@ def read_spreadsheet(
         page = _page(book, layout.sheet, suffix in _WITH_MERGED_CELLS)
     except CalamineError as error:
         raise InputError(f"not a readable spreadsheet ({error})") from None
-    stored = map(_with_durations, zip(*page.to_python(skip_empty_area=False), strict=True))
-    grid = [list(map(_cell, row)) for row in zip(*stored, strict=True)]
+    stored = list(zip(*page.to_python(skip_empty_area=False), strict=True))
+    durations = list(map(_durations, stored))
+    grid = [
+        [_cell(own.get(cell, cell)) for cell, own in zip(row, durations, strict=True)]
+        for row in zip(*stored, strict=True)
+    ]
     lines = [line for line, row in enumerate(grid, start=1) if any(cell != "" for cell in row)]
     as_text = ((line, list(map(spelled, grid[line - 1]))) for line in lines)
     top = find_top(as_text, layout.model_copy(update={"sheet": page.name}), expected)
@@ -58,6 +62,11 @@ def read_spreadsheet(
         fitted(line, list(map(spelled, grid[line - 1])), width)
     body = np.array([grid[line - 1][:width] for line in lines], dtype=object)
     sheet = top.sheet(list(map(_content, body.T)), (body != "").any(axis=0), np.array(lines))
+    dates = {
+        name or f"column_{j}": {seconds(duration): _moment(day) for day, duration in own.items()}
+        for j, (name, own) in enumerate(zip(top.names, durations, strict=False), start=1)
+    }
+    sheet = replace(sheet, columns=[replace(c, as_dates=dates[c.name]) for c in sheet.columns])
     if all(isinstance(cell, str) for cell in body.flat):  # pasted as text, so it has no types
         return sheet
     codes = (cells.name for cells in sheet.columns if _holds_codes(cells))
@@ -90,19 +99,22 @@ def _page(book: Any, name: str | None, merged: bool) -> Any:
     return pages[0]
 
 
-def _with_durations(column: Sequence[Any]) -> Sequence[Any]:
+def _durations(column: Sequence[Any]) -> dict[Any, timedelta]:
     """In a format such as ``h:mm``, 24 hours or more arrive as a date in the first year."""
     years = {cell.year for cell in column if isinstance(cell, date)}
     if years not in ({1900}, {1904}) or not any(
         isinstance(c, time | timedelta | datetime) for c in column
     ):
-        return column
+        return {}
 
-    def duration(day: date) -> timedelta:
-        moment = day if isinstance(day, datetime) else datetime.combine(day, time())
+    def duration(moment: datetime) -> timedelta:
         return moment - next(zero for start, zero in _DAY_ZERO if moment >= start)
 
-    return [duration(cell) if isinstance(cell, date) else cell for cell in column]
+    return {cell: duration(_moment(cell)) for cell in column if isinstance(cell, date)}
+
+
+def _moment(day: date) -> datetime:
+    return day if isinstance(day, datetime) else datetime.combine(day, time())
 
 
 def _cell(stored: Any) -> str | float | datetime:
@@ -111,7 +123,7 @@ def _cell(stored: Any) -> str | float | datetime:
     if isinstance(stored, time | timedelta):
         return seconds(stored)
     if isinstance(stored, date):
-        return stored if isinstance(stored, datetime) else datetime.combine(stored, time())
+        return _moment(stored)
     return float(stored)
 
 
