@@ -68,7 +68,7 @@ def test_a_score_file_holds_what_its_method_needs_and_fuses_as_predict(
     for name in "01":
         cli(f"score q.csv --table {name}.csv --target y --method {method} --out {name}.scores")
     with np.load("0.scores") as archive:
-        assert set(archive) == {"header", "scores", "asked", *members}
+        assert set(archive) == {"header", "scores", "asked", "places", *members}
         assert [
             f for f in (b"templates", b"held_out") if f in archive["header"].tobytes()
         ] == fields

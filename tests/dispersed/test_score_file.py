@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 
-from evifuse.dispersed.score_file import Scores, fuse_scores
+from evifuse.dispersed.score_file import VERSION, Scores, fuse_scores
 from evifuse.errors import InputError
 
 RELEASED = Path(__file__).parents[1] / "version_1" / "north.scores"
@@ -24,6 +24,7 @@ def with_members(**changes):
     with np.load(io.BytesIO(Scores.read(RELEASED).to_bytes())) as archive:
         members = dict(archive)
     header = json.loads(members["header"].tobytes())
+    header["version"] = changes.pop("version", VERSION)
     header["table"] |= changes.pop("table", {})
     members["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
     np.savez(content := io.BytesIO(), **members | changes)
@@ -50,15 +51,23 @@ def test_a_flipped_bit_is_damage_or_changes_nothing():
         {"scores": np.full((3, 2), 0.5)},
         {"present": np.ones((4, 2))},
         {"strangeness": np.zeros(4)},
+        {"places": np.zeros((4, 2))},
+        {"places": np.zeros((4, 3), np.int8)},
+        {"places": np.full((4, 2), -128, np.int8)},
         {"table": {"class_counts": [-2, 9]}},
         {"table": {"classes": ["ill", "ill"]}},
         {"table": {"classes": [["ill"], None]}},
     ],
 )
 def test_values_that_no_table_gives_are_damage(changes):
-    assert len(read(with_members()).evidence.scores) == 4
+    assert len(read(with_members(places=np.ones((4, 2), np.int8))).evidence.scores) == 4
     with pytest.raises(InputError, match="damaged"):
         read(with_members(**changes))
+
+
+def test_a_later_version_is_named():
+    with pytest.raises(InputError, match="version 4; this evifuse reads up to 3"):
+        read(with_members(version=4))
 
 
 def test_a_declared_shape_is_not_allocated():

@@ -35,6 +35,7 @@ from evifuse.sites import (
     summarise,
 )
 from evifuse.tabular import Table, encode_target
+from evifuse.ties import TOLERANCE
 
 VERSION = 3
 _MIDDLE_90 = 3.29  # the deviations between a normal column's 5th and 95th percentile
@@ -169,7 +170,7 @@ def fuse_scores(
                 f"{method!r} needs; score it again with --method {method}"
             )
     federation = Federation([one.header.table for one in scores])
-    check_agreement(federation, scores[0].header.target, accept)
+    check_agreement(_comparable(scores, federation), scores[0].header.target, accept)
     return federation, decide(federation, [one.evidence for one in scores], recipe.fuser)
 
 
@@ -181,6 +182,28 @@ def _from_percentiles(column: dict[str, Any]) -> dict[str, Any]:
         for scale, ends in (("moments", np.array(span)), ("root", np.cbrt(span))):
             column[scale] = ends.mean(), np.ptp(ends) / _MIDDLE_90
     return column
+
+
+def _comparable(scores: Sequence[Scores], federation: Federation) -> Federation:
+    """Without an old file's numbers, wherever their middle 90% meet those of all other tables.
+
+    Two percentiles tell too little of a skewed or binary column's mean for any finer test.
+    """
+    if all(one.header.version >= 3 for one in scores):
+        return federation
+    means, deviations = federation.moments("moments")
+    reach = _MIDDLE_90 / 2 * deviations * (1 + TOLERANCE)
+    low, high = means - reach, means + reach
+    overlap = np.fmin(np.fmin.reduce(high) - low, high - np.fmax.reduce(low))
+    # Spans of one width that only touch are shifted codes, such as 0 and 1 against 1 and 2.
+    shifted = (overlap < 4 * TOLERANCE * reach) & np.isclose(deviations, np.fmin.reduce(deviations))
+    apart = (overlap < 0) | shifted
+    tables = [one.header.table.model_copy(deep=True) for one in scores]
+    for i, (table, positions) in enumerate(zip(tables, federation.column_positions, strict=True)):
+        for column, is_apart in zip(table.columns, apart[i, positions], strict=True):
+            if scores[i].header.version < 3 and not is_apart:
+                column.root = None
+    return Federation(tables)
 
 
 def _recipe(model: DispersedClassifier) -> Recipe:
