@@ -18,7 +18,6 @@ _NO_VETO = 0.02  # a classifier that gives a class nothing still leaves it this 
 _MOST_UNLABELLED = 5000  # that are classified, to fill the clusters; a few dozen for each
 _SHARPNESS = 3  # the power of their probabilities: nearly their decisions, so wrong labels wash out
 _SMOOTHING = 0.5  # the weight of what a row's clusters then hold, if the clustering has its start
-_YIELDED = 0.7  # times that weight is taken from the first fusion, which the clusters repeat
 _MOST_OFFSET = 0.3  # in log odds; the unlabelled rows may truly have other class shares
 _FAR = 2.0  # times as strange as the oddest training row: there, half the mass goes to the frame
 _STEEPNESS = 4  # so that the discount is negligible for rows that are merely odd
@@ -88,7 +87,7 @@ class DiscountedFusion:
             of_labels,
             evidence(smoothed, self.overall, _NO_VETO),
         ]
-        weights = np.append((1 - _YIELDED * self.smoothing) * self.weights, self.smoothing)
+        weights = np.append((1 - self.smoothing) * self.weights, self.smoothing)
         alone = combined(of_labels[None], self.weights.sum(keepdims=True) / 2, self.prior)
         return combined(np.stack(said), weights, self.base), alone
 

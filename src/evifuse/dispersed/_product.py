@@ -35,7 +35,7 @@ _SILENT = 1e-12  # the weight of a table that abstains; it keeps the equations r
 def product_rule(federation: Federation, evidence: Sequence[Evidence], places: Places) -> Floats:
     """Probabilities (n, c); NaN where no table has evidence."""
     counts = federation.counts
-    speaks = np.array([~np.isnan(own.scores).any(axis=1) for own in evidence])
+    speaks = np.array([~np.isnan(own.scores).any(axis=1) for own in evidence], dtype=bool)
     own_shares = counts / counts.sum(axis=1, keepdims=True)
     log_ratios = np.zeros((len(evidence[0].scores), *counts.shape))
     for i, (own, classes) in enumerate(zip(evidence, federation.class_positions, strict=True)):

@@ -20,6 +20,7 @@ CHANCE = 0.002
 _SPAN = 1.645  # deviations; the middle 90% of a normal column lies this near its mean
 _OTHER_UNIT = 4 ** (1 / 3)  # as a ratio of cube roots; real sites' levels seldom differ fourfold
 _LEAST_SHIFT = 1.0  # deviations; a column that is mostly 0 changes fourfold by chance
+_NEARLY_ALL = 0.9  # of the rows; with fewer, a code that seems absent may only be rare
 _FIVEFOLD = 5  # so far apart, even a few values are not alike
 
 
@@ -56,10 +57,10 @@ def _may_match(a: ColumnSummary, b: ColumnSummary) -> bool:
         return not codes or any(
             abs(code - mean) <= 3 * deviation for code in codes if code is not None
         )
-    if a.kind == "numeric":
-        return not _are_shifted_codes(a, b)
-    # Only the common categories of a table may be known.
+    # Only the common values of a table may be known.
     known = min(sum(one.levels.values()) / one.n_present for one in (a, b))
+    if a.kind == "numeric":
+        return known < _NEARLY_ALL or not _are_shifted_codes(a, b)
     return known < 0.5 or not set(map(fold, a.levels)).isdisjoint(map(fold, b.levels))
 
 
