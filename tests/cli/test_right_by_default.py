@@ -190,7 +190,7 @@ def test_a_wrapped_class_weight_is_calibrated_or_refused(fusion, rng):
     X, y = table.drop(columns="y"), table["y"]
     model = fusion(LogisticRegression(class_weight="balanced")).fit(X, y)
     assert model.predict_proba(query)[:, 0].mean() == pytest.approx((y == "ill").mean(), abs=0.01)
-    with pytest.raises(InputError, match="give class_weight={'ill': 20} to the fusion"):
+    with pytest.raises(InputError, match=r"give class_weight=\{'ill': 20\} to the fusion"):
         fusion(LogisticRegression(class_weight={"ill": 20})).fit(X, y)
 
 

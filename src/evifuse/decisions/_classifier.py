@@ -21,7 +21,7 @@ from evifuse.limits import check_limit
 from evifuse.local import CODE
 from evifuse.tabular import MixedInputMixin, Table
 
-_BLOCK_NUMBERS = 2**21  # in each array that is held while a block of queries is decided
+_BLOCK_NUMBERS = 1_600_000  # in each array that is held while a block of queries is decided
 _FEWEST_ROWS = 256  # of a block; each pays for matching its columns to the tables'
 
 

@@ -234,7 +234,10 @@ class DispersedClassifier(DecidingClassifier):
     def _fit_sites(self, parts: dict[str, Part], check: tuple[Any, Any] | None = None) -> None:
         recipe = Recipe.of(self.estimator, self.fuser, self.random_state)
         with one_blas_thread():
-            sites = [Site(name, part, recipe, self.seed_) for name, part in parts.items()]
+            sites = [
+                Site(name, part, recipe, self.seed_, is_alone=len(parts) == 1)
+                for name, part in parts.items()
+            ]
         federation = Federation([site.summary for site in sites])
         if check:
             check_agreement(federation, *check, labels=False)

@@ -48,8 +48,7 @@ def by_source(
     for (name, scores), counts in zip(decision.sources.items(), federation.counts, strict=True):
         prior, said = counts / counts.sum(), np.nan_to_num(scores).clip(0)
         said = np.where(said.any(axis=1, keepdims=True), said, prior)
-        best = break_ties(said * weights_of(class_weight, decision.classes, prior), prior).argmax(
-            axis=1
-        )
+        weights = weights_of(class_weight, decision.classes, prior)
+        best = break_ties(said * weights, prior).argmax(axis=1)
         sources[f"{name} alone"] = said / said.sum(axis=1, keepdims=True), best
     return sources

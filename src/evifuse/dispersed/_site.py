@@ -25,7 +25,7 @@ from evifuse.local import (
     held_out_sample,
     matching_prior,
 )
-from evifuse.sites import HeldOut, Part, summarise
+from evifuse.sites import HeldOut, Part, outline, summarise
 from evifuse.tabular import AnyClassifier, Table, encode_target, fold
 
 _TEMPLATE_ROWS = 1000  # of each class; scoring every row against every other would be quadratic
@@ -41,10 +41,13 @@ class Site:
     """Fits the local model, and scores queries on the table's own classes.
 
     For the ``product`` rule it also measures how strange a query is, and calibrates the
-    probabilities on held-out rows, unless the model has done that itself.
+    probabilities on held-out rows, unless the model has done that itself. A table that
+    ``is_alone`` is spared what only serves to compare it with others.
     """
 
-    def __init__(self, name: str, part: Part, recipe: Recipe, seed: int) -> None:
+    def __init__(
+        self, name: str, part: Part, recipe: Recipe, seed: int, *, is_alone: bool = False
+    ) -> None:
         (table, y, unlabelled), estimator = part, recipe.local
         classes, labels = encode_target(y, table)
         self.filled = np.flatnonzero(~np.isnan(table.values).all(axis=0)).tolist()
@@ -57,14 +60,18 @@ class Site:
         if unlabelled:
             unlabelled = unlabelled.conform(own.schema, lenient=set(own.names))
         self.model = AnyClassifier(estimator, own, labels, classes, seed, unlabelled)
-        self.summary = summarise(name, table, classes, labels)
+        self.summary = (outline if is_alone else summarise)(name, table, classes, labels)
         self.summary.probabilistic = not hasattr(estimator, "class_scores")
         self.ranges = Ranges(own)
         self.prior = np.bincount(labels) / len(labels)
         self.strangeness: Strangeness | None = None
         self.weights: Floats | None = None
-        if recipe.is_product:
-            self._prepare_product(estimator, own, labels, seed)
+        self.is_product = recipe.is_product
+        if recipe.is_product and not is_alone:
+            self.scaling = Scaling(own)
+            self.strangeness = Strangeness(self.scaling.transform(own))
+        if recipe.is_product and not isinstance(self.model.model, RidgeBayes):
+            self._calibrate(estimator, own, labels, seed)
         if recipe.needs_held_out:
             rows, scores = held_out_sample(self.model, estimator, own, labels, seed)
             order = np.lexsort((*scores.T, labels[rows]))  # which hides the table's own
@@ -101,15 +108,11 @@ class Site:
                 logs = np.log(self.strangeness(self.scaling.transform(local, clip=False)))
                 strangeness[speaks] = np.exp(_SCORE_STEP * np.round(logs / _SCORE_STEP))
         asked = np.array([position is not None for position in query.locate(self.schema)])
-        if self.strangeness is None:
+        if not self.is_product:
             return Evidence(scores, asked, places=places)
         return Evidence(scores, asked, strangeness, present, places)
 
-    def _prepare_product(self, estimator: Any, table: Table, labels: Labels, seed: int) -> None:
-        self.scaling = Scaling(table)
-        self.strangeness = Strangeness(self.scaling.transform(table))
-        if isinstance(self.model.model, RidgeBayes):
-            return
+    def _calibrate(self, estimator: Any, table: Table, labels: Labels, seed: int) -> None:
         self.weights, self.base, self.usual = np.array([_FIRST_WEIGHT]), self.prior, self.prior
         if len(labels) >= _FEWEST_TO_WEIGH:
             rows, held_out = held_out_probabilities(self.model, estimator, table, labels, seed)

@@ -65,16 +65,15 @@ class Problem:
 
     def answer(self, method: Method, k: int = USUAL_K, missing: Missing = "shrink") -> Answer:
         """At real sites, a method that has ``adapt`` answers each one's queries after that."""
-        said = np.tile(self.prior, (len(self.queries), 1))
-        whole = Answer(said, said.argmax(axis=1))
-        if said.max() == 1:  # most methods refuse a single class
-            return whole
+        if self.prior.max() == 1:  # most methods refuse a single class
+            return self._guess()
         with method.running_on(self.dataset), warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)  # it would come once for each fit
             model = method.estimator(self.seed, k, missing)
             self._fit(model, method)
             if self.sites is None or not hasattr(model, "adapt"):
                 return self._ask(model, method, self.queries)
+            whole = self._guess()
             for site in pd.unique(self.sites):
                 own, rows = copy.deepcopy(model), self.sites == site
                 if site in self.tables:
@@ -82,6 +81,10 @@ class Problem:
                 part = self._ask(own, method, self.queries[rows])
                 whole.probabilities[rows], whole.decisions[rows] = part
         return whole
+
+    def _guess(self) -> Answer:
+        said = np.tile(self.prior, (len(self.queries), 1))
+        return Answer(said, said.argmax(axis=1))
 
     def _fit(self, model: Any, method: Method) -> None:
         if method.needs_linked_rows:  # then every table has the same rows
@@ -109,13 +112,14 @@ class Problem:
         model.fit_tables(tables, self.target, **options)
 
     def _ask(self, model: Any, method: Method, queries: pd.DataFrame) -> Answer:
-        said = np.full((len(queries), len(self.classes)), np.nan)
         if hasattr(model, "predict_proba"):
             said = self._probabilities(model, queries.copy())
             # A built-in method's `predict` would compute the same again.
             if not (method.is_own and hasattr(model, "predict")):
                 return Answer(said, most_probable(said))
-        elif not (method.is_classifier and hasattr(model, "predict")):
+        elif method.is_classifier and hasattr(model, "predict"):
+            said = np.full((len(queries), len(self.classes)), np.nan)
+        else:
             raise InputError("it gives no probabilities: it has no `predict_proba`")
         decided = np.asarray(model.predict(queries.copy()), dtype=object)
         if decided.shape != (len(queries),):

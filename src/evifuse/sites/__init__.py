@@ -10,6 +10,7 @@ from evifuse.sites._summary import (
     HeldOut,
     Moments,
     TableSummary,
+    outline,
     summarise,
 )
 
@@ -25,6 +26,7 @@ __all__ = [
     "check_familiar",
     "check_tables",
     "local_parts",
+    "outline",
     "positions_of",
     "summarise",
 ]

@@ -87,6 +87,21 @@ class TableSummary(_Record):
         return self
 
 
+def outline(name: str, table: Table, classes: NDArray[Any], labels: Labels) -> TableSummary:
+    """The classes and the columns, without a statistic of their values."""
+    n_present = np.count_nonzero(~np.isnan(table.values), axis=0).tolist()
+    columns = [
+        ColumnSummary(
+            name=str(own.name),
+            kind="numeric" if own.kind == "numeric" else "categorical",
+            n_present=n,
+        )
+        for own, n in zip(table.attributes, n_present, strict=True)
+    ]
+    counts = np.bincount(labels).tolist()
+    return TableSummary(name=name, classes=classes.tolist(), class_counts=counts, columns=columns)
+
+
 def summarise(
     name: str, table: Table, classes: NDArray[Any], labels: Labels, floor: float = _ANYONE
 ) -> TableSummary:
@@ -95,12 +110,11 @@ def summarise(
     members = (labels == np.arange(len(classes))[:, None]) * weights
     numeric = [j for j, attribute in enumerate(table.attributes) if attribute.kind == "numeric"]
     facts = dict(zip(numeric, _of_numbers(table.values[:, numeric], members, floor), strict=True))
-    n_present, columns = np.count_nonzero(~np.isnan(table.values), axis=0).tolist(), []
+    summary = outline(name, table, classes, labels)
     for j, attribute in enumerate(table.attributes):
         own = facts.get(j) or _of_categories(table.values[:, j], attribute.levels, members, floor)
-        columns.append(ColumnSummary(name=str(attribute.name), n_present=n_present[j], **own))
-    counts = np.bincount(labels).tolist()
-    return TableSummary(name=name, classes=classes.tolist(), class_counts=counts, columns=columns)
+        summary.columns[j] = ColumnSummary(**vars(summary.columns[j]) | own)
+    return summary
 
 
 def _of_numbers(values: Floats, members: Floats, floor: float) -> list[dict[str, Any]]:
@@ -113,7 +127,7 @@ def _of_numbers(values: Floats, members: Floats, floor: float) -> list[dict[str,
     root, root_skew, class_means = _moments(np.cbrt(inner), members, floor)
     is_skewed = ((skew > _SKEWED) & (np.abs(root_skew) < skew) & (low >= 0)).tolist()
     facts = [
-        {"kind": "numeric", "moments": m, "root": r, "is_skewed": s, "class_means": c}
+        {"moments": m, "root": r, "is_skewed": s, "class_means": c}
         for m, r, s, c in zip(plain, root, is_skewed, class_means, strict=True)
     ]
     for j in np.flatnonzero((np.diff(ordered, axis=0) > 0).sum(axis=0) < _MOST_CODES):
@@ -137,7 +151,6 @@ def _of_categories(codes: Floats, levels: Any, members: Floats, floor: float) ->
     indicators = np.where(present[:, None], codes[:, None] == compared, np.nan)
     shares = _moments(indicators, members, floor)[2]
     return {
-        "kind": "categorical",
         "levels": {str(levels[code]): int(np.ceil(people[code])) for code in common},
         "level_shares": {
             str(levels[code]): own for code, own in zip(compared, shares, strict=True)

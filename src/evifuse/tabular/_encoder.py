@@ -63,6 +63,8 @@ class NumericEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
     def _describe_numbers(self, values: Floats) -> Floats:
         """Median, mean and spread, (p, 3). A constant or empty column scales to 0."""
         described = np.tile([0.0, 0.0, np.inf], (values.shape[1], 1))
+        if not (self.scale or self.impute):
+            return described
         gaps = np.isnan(values)
         # Complete columns go together, and the others one by one.
         groups = [np.flatnonzero(~gaps.any(axis=0)), *np.flatnonzero(gaps.any(axis=0))[:, None]]

@@ -7,11 +7,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import TypeVar
 
 Label = TypeVar("Label", bound=Hashable)
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.IGNORECASE)
+_REMEMBERED = 2**16  # spellings; each name of a wide table is looked up a dozen times
 _BOOLEANS = {"false": "0", "true": "1"}
 
 
@@ -23,7 +25,12 @@ def as_number(label: object) -> float | None:
 
 def fold(label: object) -> str:
     """A key that is equal for ``Yes`` and ``yes.``, and for ``1``, ``1.0`` and ``True``."""
-    key = normalised(label)
+    return _folded(str(label))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _folded(text: str) -> str:
+    key = normalised(text)
     if not key.isascii():  # accents in one or two characters, wide letters, and fixed blanks
         key = unicodedata.normalize("NFKC", key)
     key = key.removesuffix(".") if key[-2:-1].isalpha() else key

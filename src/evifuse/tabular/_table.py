@@ -77,11 +77,12 @@ class Table:
             raise InputError("the columns have several levels of names; join them into one")
         if X.columns.has_duplicates:
             raise InputError(f"repeated column names: {listing(X.columns[X.columns.duplicated()])}")
-        values = np.empty(X.shape, order="F")
-        described = []
-        for position, (name, column) in enumerate(X.items()):
-            attribute, values[:, position] = _encode_column(name, column)
-            described.append(attribute if named else replace(attribute, origin=None))
+        values, described = np.empty(X.shape, order="F"), list(map(Attribute, X.columns))
+        are_floats = X.dtypes.to_numpy() == np.dtype(np.float64)
+        values[:, are_floats] = X.loc[:, are_floats]  # at once, as a wide table has thousands
+        for j in np.flatnonzero(~are_floats).tolist():
+            attribute, values[:, j] = _encode_column(described[j].name, X.iloc[:, j])
+            described[j] = attribute if named else replace(attribute, origin=None)
         return cls(tuple(described), values, named)._finite()
 
     def __len__(self) -> int:
@@ -113,7 +114,8 @@ class Table:
         """For each column of the schema, its position here, or None."""
         if not (self.named and schema.named):
             return list(range(len(schema.attributes)))
-        if (names := self.names) == schema.names:
+        names = self.names
+        if list(map(str, names)) == list(map(str, schema.names)):
             return list(range(len(names)))
         find_here, find_there = matcher(names), matcher(schema.names)
         found = [find_here(name) for name in schema.names]
@@ -173,9 +175,7 @@ class Table:
 
 
 def _encode_column(name: Hashable, original: pd.Series) -> tuple[Attribute, Floats]:
-    if (dtype := original.dtype) == np.float64:
-        return Attribute(name), original.to_numpy()
-    column = plain_column(original)
+    dtype, column = original.dtype, plain_column(original)
     if isinstance(column.dtype, pd.CategoricalDtype):
         kind: Kind = "ordered" if column.dtype.ordered else "nominal"
         codes, levels = column.array.codes, tuple(column.dtype.categories.tolist())

@@ -1,4 +1,4 @@
-"""Our default methods beside their rivals, on data sets that played no part in making them."""
+"""Our default methods beside their rivals, on data sets that they were not tuned on."""
 
 from evifuse.running.study import Part, Study
 from evifuse.running.tolerances import TESTS_OF_MOVING_CELLS, Tolerance
@@ -16,9 +16,9 @@ def _last_digits(*columns: str) -> Tolerance:
 
 
 PART = Part(
-    "Our methods, on untouched data",
-    introduction="Findings on 20 data sets that played no part in development, each against the "
-    "strongest rival.",
+    "Our methods, on evaluation data",
+    introduction="Findings on 20 data sets that our methods were not tuned on, each against the "
+    "strongest rival. The defaults were changed after these data had been seen.",
     studies=(
         Study("beyond/methods", has_claims=False),
         Study(

@@ -154,6 +154,8 @@ def data_used(grid: SuiteGrid, result: Result) -> Shown:
     if grid.datasets is not None:
         return say(f"The data sets are {in_words(names)}. Draws of each: {grid.repeats}. {sampled}")
     return say(
-        f"The {len(names)} UCI data sets played no part in making evifuse's methods, which were "
-        f"frozen before they first saw them. Each has {grid.repeats} draws. {sampled}"
+        f"No setting of evifuse's methods was tuned on these {len(names)} UCI data sets, but they "
+        "are not untouched. A prototype of the local model and the product rule was scored on them "
+        "once, and both defaults were changed after the results on them had been seen. Those "
+        f"changes were chosen on development data. Each has {grid.repeats} draws. {sampled}"
     )
