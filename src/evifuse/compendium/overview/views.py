@@ -35,7 +35,7 @@ def headline(results: Results) -> Markdown:
     lead, lead_interval, on_network = first("dispersed/table_4")
     gain, gain_interval, on_fusion = first("credal/table_2")
     findings = [
-        f"**Tables that cannot be joined** ([benchmark](beyond/benchmark.ipynb)). On 20 untouched "
+        f"**Tables that cannot be joined** ([benchmark](beyond/benchmark.ipynb)). On 20 evaluation "
         f"data sets, `DispersedClassifier()` errs on {tables['default']:.1%} of the objects; the "
         f"best rival that shares no row ({words(apart)}) on {tables[apart]:.1%}, and {pooled} on "
         f"{tables[pooled]:.1%}.",
