@@ -112,7 +112,8 @@ def test_class_weights_land_on_the_real_labels():
         DispersedClassifier(weighted, n_tables=1, fuser="sum").fit(X, Y + 1).predict_proba(X),
         expected,
     )
-    assert_allclose(CredalFusion(weighted).fit(X, Y + 1).classifier_.scores(Table.of(X)), expected)
+    published = CredalFusion(weighted, mechanism="2017").fit(X, Y + 1)
+    assert_allclose(published.classifier_.scores(Table.of(X)), expected)
 
 
 @each_wrapper

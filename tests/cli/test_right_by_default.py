@@ -214,3 +214,11 @@ def test_random_state_seeds_the_local_models(rng):
     )
     assert (first == again).all()
     assert (first != other).any()
+
+
+def test_credal_fusion_is_sure_just_outside_the_range_and_silent_on_an_empty_row(rng):
+    table = glucose(rng)
+    model = CredalFusion(n_partitions=40, random_state=0).fit(table[["glucose"]], table["y"])
+    outside, empty = model.predict_proba(pd.DataFrame({"glucose": [260, np.nan]}))[:, 0]
+    assert outside > 0.95
+    assert empty == pytest.approx(0.25, abs=0.15)

@@ -77,5 +77,9 @@ def test_odd_tables_and_queries():
 def test_a_nearly_empty_row_does_not_change_the_error():
     train, test = clinic(0, 200), clinic(1, 8000)
     padded = pd.concat([train, pd.DataFrame({"smoker": ["no"], "class": ["ill"]})])
-    errors = [1 - fit(table).score(test, test["class"]) for table in (train, padded)]
+    models = [DispersedClassifier(random_state=seed) for seed in range(8)]  # a row moves the folds
+    errors = [
+        np.mean([1 - m.fit_tables([table], "class").score(test, test["class"]) for m in models])
+        for table in (train, padded)
+    ]
     assert errors[1] == pytest.approx(errors[0], abs=0.005)

@@ -39,7 +39,9 @@ class Coordinates:
         """(coordinates, n); a missing value is NaN among the columns, and filled for the axes."""
         points: Floats = self.scaling.transform(table)
         if self.axes.size:
-            points = np.hstack([points, self.filler.transform(points) @ self.axes])
+            on_axes = self.filler.transform(points) @ self.axes
+            on_axes[np.isnan(points).all(axis=1)] = np.nan  # the mean is no evidence
+            points = np.hstack([points, on_axes])
         return np.ascontiguousarray(points.T, dtype=np.float32)
 
     def draw(self, rng: np.random.Generator) -> Indices:

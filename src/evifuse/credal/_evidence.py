@@ -20,6 +20,7 @@ _SHARPNESS = 3  # the power of their probabilities: nearly their decisions, so w
 _SMOOTHING = 0.5  # the weight of what a row's clusters then hold, if the clustering has its start
 _MOST_OFFSET = 0.3  # in log odds; the unlabelled rows may truly have other class shares
 _FAR = 2.0  # times as strange as the oddest training row: there, half the mass goes to the frame
+_LEAST_FAR = 1.0  # standard deviations; where rows are dense, even the oddest has near neighbours
 _STEEPNESS = 4  # so that the discount is negligible for rows that are merely odd
 _FARTHEST = 1e3  # standard deviations; it keeps a trace of the evidence, which breaks the tie
 
@@ -54,6 +55,7 @@ class DiscountedFusion:
         self.discounts = Discounts(*self.weights.tolist())
         self.encoder = NumericEncoder(scale=True, impute=False).fit(train)
         self.strangeness = Strangeness(self._points(train))
+        self.far = max(_FAR * self.strangeness.highest, _LEAST_FAR / self.strangeness.usual)
         self.shares: list[Floats] = []
         self.smoothing, self.overall, self.base = 0.0, self.prior, self.prior
 
@@ -97,7 +99,7 @@ class DiscountedFusion:
         Dempster's rule multiplies plausibilities. Of the masses whose pignistic probabilities
         are that product, this has the most on the frame; it is then discounted by distance.
         """
-        distance = self.strangeness(self._points(table)) / (_FAR * self.strangeness.highest)
+        distance = self.strangeness(self._points(table)) / self.far
         singles = (fused - fused.min(axis=1, keepdims=True)) / (1 + distance[:, None] ** _STEEPNESS)
         return np.column_stack([singles, (1 - singles.sum(axis=1)).clip(0)])
 

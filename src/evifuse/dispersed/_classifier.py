@@ -72,6 +72,7 @@ class DispersedClassifier(DecidingClassifier):
 
     Examples
     --------
+    >>> import pandas as pd
     >>> a = pd.DataFrame({"fever": [37.0, 36.5, 39.0, 39.5], "class": ["ok", "ok", "flu", "flu"]})
     >>> b = pd.DataFrame({"cough": ["no", "no", "yes", "yes"], "class": ["ok", "ok", "flu", "flu"]})
     >>> model = DispersedClassifier().fit_tables([a, b], target="class")

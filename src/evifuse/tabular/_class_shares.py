@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from evifuse.arrays import Floats, Indices, Labels
 from evifuse.tabular._encoder import FEW_LEVELS
@@ -74,6 +75,6 @@ def _codes(table: Table, j: int) -> Indices:
 def _folds(table: Table, labels: Labels) -> Indices:
     """Not stratified, or a row's fold would tell of its class; and the same in any row order."""
     drawn = np.random.default_rng(0).integers(_FOLDS, size=len(table))
-    if table.groups is not None:
-        return drawn[np.unique(table.groups, return_inverse=True)[1]]
-    return drawn[np.argsort(np.lexsort((*table.values.T, labels)))]
+    order = np.lexsort((*table.values.T, labels))
+    people = order if table.groups is None else table.groups[order]
+    return drawn[pd.factorize(people)[0][np.argsort(order)]]
