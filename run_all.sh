@@ -8,15 +8,23 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
 suitable() { "$1" "$root/scripts/check_environment.py" >/dev/null 2>&1; }
 
+wanted=$(cat "$root/.python-version")
+
+# Print the path of this Python if it has the wanted version. It runs in the checkout, so that a
+# version manager such as pyenv sees .python-version too.
+path_if_wanted() {
+  (cd "$root" && "$1" -c '
+import sys
+if "%d.%d" % sys.version_info[:2] != sys.argv[1]:
+    sys.exit(1)
+print(sys.executable)' "$wanted" 2>/dev/null)
+}
+
 find_python() {
-  for candidate in "${PYTHON:-python3}" python3.13 python3.12 python3.11 python; do
-    if "$candidate" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' 2>/dev/null
-    then
-      echo "$candidate"
-      return
-    fi
+  for candidate in "${PYTHON:-python3}" "python$wanted" python; do
+    path_if_wanted "$candidate" && return
   done
-  echo "error: evifuse needs Python 3.11 to 3.13; name one in PYTHON" >&2
+  echo "error: the locked versions need Python $wanted; name one in PYTHON" >&2
   return 1
 }
 
@@ -25,9 +33,9 @@ if ! suitable "$python"; then
   python="$root/.venv/bin/python"
   if ! suitable "$python"; then
     echo "Installing the locked versions into .venv; this happens once." >&2
-    if ! "$python" -m pip --version >/dev/null 2>&1; then
+    if ! { path_if_wanted "$python" && "$python" -m pip --version; } >/dev/null 2>&1; then
       base=$(find_python)
-      "$base" -m venv "$root/.venv"
+      "$base" -m venv --clear "$root/.venv"
     fi
     "$python" -m pip install --quiet --no-deps -r "$root/requirements.lock"
     "$python" -m pip install --quiet --no-deps --editable "$root"

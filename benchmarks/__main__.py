@@ -1,7 +1,5 @@
 """Run the benchmarks, and write their tables into the docs."""
 
-from __future__ import annotations
-
 import argparse
 import importlib
 import re

@@ -1,7 +1,5 @@
 """What each term of the default fusion gains: the development data are scored without it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import Any

@@ -1,7 +1,5 @@
 """The commands as a user runs them, start-up included."""
 
-from __future__ import annotations
-
 import sys
 from contextlib import chdir
 from tempfile import TemporaryDirectory

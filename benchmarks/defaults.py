@@ -1,7 +1,5 @@
 """The default methods' fit and predict, beside a vote of extra trees on the same tables."""
 
-from __future__ import annotations
-
 import sys
 import time
 from collections.abc import Iterator

@@ -4,8 +4,6 @@ A complete run is made with each library held to an older x86 instruction set: o
 widths, other sorts, and no fused multiply-add. It resumes if it is interrupted.
 """
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys

@@ -1,7 +1,5 @@
 """The same commands from the checkout and from an installed package, each from an empty cache."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys

@@ -4,8 +4,6 @@ The sample has one width from each of the 20 cases, a seventh of the grid. We tr
 networks of each, compilation included. A baseline trains one and is charged for 30.
 """
 
-from __future__ import annotations
-
 import math
 import os
 import time

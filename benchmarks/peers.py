@@ -1,7 +1,5 @@
 """Time each workload beside its peers, which live in an environment of their own."""
 
-from __future__ import annotations
-
 import os
 import pickle
 import subprocess

@@ -1,7 +1,5 @@
 """Time a command, and watch the memory of all its processes."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import time

@@ -1,7 +1,5 @@
 """``read_table`` beside ``pandas.read_csv``, which checks and infers far less."""
 
-from __future__ import annotations
-
 import timeit
 from collections.abc import Callable
 from functools import partial

@@ -1,7 +1,5 @@
 """``CredalFusion()`` beside that of the first release, which is taken from git's history."""
 
-from __future__ import annotations
-
 import subprocess
 import sys
 import time

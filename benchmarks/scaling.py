@@ -1,7 +1,5 @@
 """How each estimator's time and memory grow with the rows, up to its stated limit."""
 
-from __future__ import annotations
-
 import sys
 import time
 from typing import Any

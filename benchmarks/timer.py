@@ -1,7 +1,5 @@
 """Time one side of one workload at every scale. Runs in either environment."""
 
-from __future__ import annotations
-
 import pickle
 import sys
 import time

@@ -1,7 +1,5 @@
 """The work that is timed, with its target ratio and its test of agreement."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial

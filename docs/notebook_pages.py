@@ -1,7 +1,5 @@
 """A Sphinx extension: each notebook, table and figure can be downloaded from its page."""
 
-from __future__ import annotations
-
 import json
 import shutil
 from html import escape

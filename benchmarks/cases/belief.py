@@ -1,7 +1,5 @@
 """10,000 dense pairs, combined and then decided. Our time includes validating them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """Fit on 500 and predict 5,000 × 24, in 4 classes of 3 blobs each; K = 5, or 12 prototypes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import Any

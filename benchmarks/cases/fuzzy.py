@@ -1,7 +1,5 @@
 """5,456 × 24 points, 4 clusters, exactly 100 iterations; the answer is the sorted centres."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

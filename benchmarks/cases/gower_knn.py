@@ -1,7 +1,5 @@
 """1,000 queries against 20,000 rows of 10 numeric and 10 nominal columns; k = 5, 4 classes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """2,000 × 5,000 distances, from DataFrames with 10 numeric and 10 text columns."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """5 sources × 5,000 objects × 4 classes. pusion's evidence rule does not square its distances."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

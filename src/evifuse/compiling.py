@@ -1,16 +1,12 @@
 """Compile a loop with Numba."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from numba import njit
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def kernel(**options: Any) -> Callable[[Function], Function]:
+def kernel[Function: Callable[..., Any]](**options: Any) -> Callable[[Function], Function]:
     """``njit`` without the GIL, and with its code kept on disk wherever that can be written."""
 
     def compiled(function: Function) -> Any:

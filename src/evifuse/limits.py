@@ -1,7 +1,5 @@
 """The largest inputs that evifuse takes; beyond them, time or memory would run out."""
 
-from __future__ import annotations
-
 from evifuse.errors import InputError
 
 LIMITS = {

@@ -1,7 +1,5 @@
 """Share independent blocks of rows among threads, and keep BLAS's own out of the way."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor

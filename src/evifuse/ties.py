@@ -1,7 +1,5 @@
 """Ties, which must not be left to a processor's rounding."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,7 +1,5 @@
 """Where the compendium's own files are, where a user's go, and how to write them safely."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import re

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.dummy import DummyClassifier
+from sklearn.metrics import log_loss
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -11,6 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 from evifuse.credal import CredalFusion
 from evifuse.datasets import load_dataset
 from evifuse.datasets.corruption import remove_cells
+from evifuse.local import RidgeBayes
 
 
 def test_fusion_gains_on_mixed_incomplete_data():
@@ -79,3 +81,16 @@ def test_rounding_changes_no_probability_on_a_balanced_grid():
         for A in (X, other)
     )
     assert_allclose(first, second, atol=1e-6)
+
+
+def test_classes_that_overlap_are_not_taken_for_wrong_labels():
+    losses = []
+    for seed in range(6):
+        rng = np.random.default_rng(seed)
+        y = rng.random(2000) < 0.3
+        X = rng.normal(size=(2000, 6)) + np.outer(y, [1, 0.7, 0, 0, 0, 0])
+        alone = RidgeBayes(random_state=0).fit(X[:100], y[:100])
+        fused = CredalFusion(random_state=0).fit(X[:100], y[:100], X_unlabelled=X[100:1000])
+        losses.append([log_loss(y[1000:], m.predict_proba(X[1000:])) for m in (alone, fused)])
+    alone, fused = np.mean(losses, axis=0)
+    assert fused <= alone

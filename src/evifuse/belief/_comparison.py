@@ -1,7 +1,5 @@
 """Compare two masses, object by object."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 import numpy as np

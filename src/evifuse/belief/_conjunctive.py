@@ -1,7 +1,5 @@
 """The conjunctive and the cautious rule, in logarithms of commonalities."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np

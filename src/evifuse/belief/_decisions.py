@@ -1,7 +1,5 @@
 """From masses on sets to single classes."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import Literal, get_args
 

@@ -1,7 +1,5 @@
 """A mass function as a table and as a picture."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any
 

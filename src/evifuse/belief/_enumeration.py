@@ -1,7 +1,5 @@
 """Rules that visit every combination of the sources' focal sets."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from functools import reduce

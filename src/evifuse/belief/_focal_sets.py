@@ -1,7 +1,5 @@
 """How mass functions are stored: all that the combination rules need of them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self

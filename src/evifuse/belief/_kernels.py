@@ -4,8 +4,6 @@ Logarithms and exponentials are polynomials here. A call of the C library's woul
 being vectorised, and takes five times as long.
 """
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -4,8 +4,6 @@ A set is an integer whose bit k stands for class k. Commonalities and weights li
 closure of the focal sets, so sparse masses never need all 2**c subsets.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache

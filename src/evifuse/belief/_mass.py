@@ -1,7 +1,5 @@
 """Mass functions over one frame, for a batch of objects."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress

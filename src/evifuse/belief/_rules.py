@@ -1,7 +1,5 @@
 """The combination rules by name."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 

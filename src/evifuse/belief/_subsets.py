@@ -1,7 +1,5 @@
 """Frames and their subsets, as users write them."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The ``evifuse`` command. Each subcommand imports what it needs, so ``--help`` is instant."""
 
-from __future__ import annotations
-
 import atexit
 import gc
 import os

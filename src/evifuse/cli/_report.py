@@ -1,7 +1,5 @@
 """Run one notebook on a user's files, and write it as a page."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module

@@ -1,7 +1,5 @@
 """Fuzzy c-means (Bezdek 1981)."""
 
-from __future__ import annotations
-
 import warnings
 from numbers import Integral, Real
 from typing import Any, Self

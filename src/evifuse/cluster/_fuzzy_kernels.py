@@ -1,7 +1,5 @@
 """Fuzzy c-means on points in blocks, so that an iteration reads each point once."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from evifuse.arrays import Floats

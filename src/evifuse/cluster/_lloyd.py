@@ -1,7 +1,5 @@
 """k-means steps that skip missing cells."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from evifuse.arrays import Indices, Singles

@@ -1,7 +1,5 @@
 """The parameters by which every notebook is given its data."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar
 
 from pydantic import Field

@@ -1,7 +1,5 @@
 """A paper's printed tables, misprints included."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import pandas as pd

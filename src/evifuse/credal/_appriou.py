@@ -1,7 +1,5 @@
 """Appriou's model: how much a classifier's label says (equations 20-24 of the 2017 paper)."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The 2017 paper's three clusterers behind one interface."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """The coordinates on which the partitions cluster, and random sets of them."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from evifuse.arrays import Floats, Indices, Mask, Singles

@@ -1,7 +1,5 @@
 """The default mechanism: a classifier and an ensemble of partitions, each discounted."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 

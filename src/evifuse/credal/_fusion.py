@@ -1,7 +1,5 @@
 """The estimator that fuses a classifier with a clustering."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self

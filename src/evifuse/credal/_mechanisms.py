@@ -1,7 +1,5 @@
 """The two published ways to fuse a classifier's labels with a clustering."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from evifuse.arrays import Floats, Labels

@@ -5,8 +5,6 @@ frame. Such masses are held as *evidence*, ln(pl(j) / m(frame)): Dempster's rule
 discounting a source multiplies it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest

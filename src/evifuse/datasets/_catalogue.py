@@ -1,7 +1,5 @@
 """Data sets by name: the compendium's own, and those that the user added."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path

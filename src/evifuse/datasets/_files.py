@@ -1,7 +1,5 @@
 """Find a manifest's files, downloading those that no package may ship, and check them."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import time

@@ -1,7 +1,5 @@
 """A data frame as a data set, with its own labels, names and types."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping
 from typing import Any
 

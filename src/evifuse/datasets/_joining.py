@@ -1,7 +1,5 @@
 """Data sets with sites: from several owners' tables, or from a column that names them."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 

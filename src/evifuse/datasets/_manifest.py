@@ -1,7 +1,5 @@
 """The manifest: everything needed to turn a data set's files into a typed table."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Literal
 

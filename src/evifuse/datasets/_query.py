@@ -1,7 +1,5 @@
 """Read the objects to classify as their tables were read."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Open what a user gives as a data set: a file, a manifest, a name, or a data frame."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -92,7 +90,7 @@ def open_sources(
 
     numbered = [f"data_{i}" for i in range(1, len(given) + 1)] if given[1:] else ["data"]
     labels = list(map(str, sources)) if isinstance(sources, Mapping) else numbered
-    loaded = list(map(opened, given, labels))
+    loaded = list(map(opened, given, labels, strict=True))
     if not isinstance(sources, Mapping):
         if len({data.name for data in loaded}) == len(loaded):
             return loaded

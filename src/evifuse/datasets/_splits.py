@@ -1,7 +1,5 @@
 """The one splitter. Rows that an identifier links, such as a patient's visits, stay together."""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array

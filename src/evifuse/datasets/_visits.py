@@ -1,7 +1,5 @@
 """The column that names people although it is no identifier: an attribute, or an ignored one."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -48,6 +46,6 @@ def _ranks(column: pd.Series) -> pd.Series:
     """Numbers go in their own order, by which a measurement is told from a name."""
     try:
         column = pd.to_numeric(column)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         column = column.map(str, na_action="ignore")
     return column.rank(method="dense")

@@ -1,7 +1,5 @@
 """Seeded damage to data: missing cells, attribute noise and label noise."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The artificial data that the 2021 paper describes, after Weka's RandomRBF."""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 

@@ -1,7 +1,5 @@
 """Four ways to cut one table's rows and columns into local tables."""
 
-from __future__ import annotations
-
 from typing import Literal, get_args
 
 import numpy as np

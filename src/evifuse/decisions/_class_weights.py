@@ -1,7 +1,5 @@
 """Class weights: ours weigh the decision, and a wrapped model's must not be lost unnoticed."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping
 from typing import Any, Literal
 

@@ -1,7 +1,5 @@
 """The answers that every fusion gives: probabilities, classes, sets and explanations."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """From fused supports to probabilities, sets and classes."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real

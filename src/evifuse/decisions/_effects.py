@@ -1,7 +1,5 @@
 """Which of an object's values moved its decision."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 

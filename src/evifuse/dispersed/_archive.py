@@ -1,7 +1,5 @@
 """Read a score file's arrays, which came from someone else, and check them."""
 
-from __future__ import annotations
-
 import io
 import zipfile
 from typing import IO, Any

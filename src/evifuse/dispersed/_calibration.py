@@ -1,7 +1,5 @@
 """Correct the fused probabilities from a few labelled objects that span the tables."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The estimator over local tables."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral

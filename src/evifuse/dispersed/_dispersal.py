@@ -1,7 +1,5 @@
 """Spread a table's attributes over local tables, as the 2021 paper's experiments do."""
 
-from __future__ import annotations
-
 from numbers import Integral
 
 import numpy as np

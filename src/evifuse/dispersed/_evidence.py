@@ -1,7 +1,5 @@
 """What a table says about queries, and what a rule is told of the table."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

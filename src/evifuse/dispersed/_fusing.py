@@ -1,7 +1,5 @@
 """From the tables' evidence to a decision: in the estimator and from score files alike."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial, update_wrapper
 from typing import Any

@@ -9,8 +9,6 @@ A table's weight w_t is its share of the rows that hold its columns. Tables with
 columns are thus averaged, and tables with different ones multiplied, as far as the gain g allows.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What a local model and a fuser ask of each table."""
 
-from __future__ import annotations
-
 import inspect
 from dataclasses import dataclass
 from typing import Any
@@ -48,5 +46,5 @@ def takes_tables(rule: Any) -> bool:
     """Whether it is a function ``rule(profiles, tables)``."""
     try:
         return "tables" in inspect.signature(rule).parameters
-    except (TypeError, ValueError):  # no function, or a compiled one
+    except TypeError, ValueError:  # no function, or a compiled one
         return False

@@ -1,7 +1,5 @@
 """One local table with its model. Its rows never leave it."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Hashable
 from typing import Any
 

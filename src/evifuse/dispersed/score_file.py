@@ -4,8 +4,6 @@ The file is a NumPy ``.npz`` archive with no pickled content: a JSON ``header``,
 of :class:`Evidence`. docs/score_files.md describes its versions.
 """
 
-from __future__ import annotations
-
 import io
 import json
 from collections.abc import Collection, Mapping, Sequence
@@ -141,7 +139,7 @@ class Scores:
                 further = map(arrays.get, ("strangeness", "present", "places"))
                 evidence = Evidence(scores, arrays["asked"], *further)
                 check_sound(header.table, evidence, header.method == "default")
-            except (InputError, MemoryError):
+            except InputError, MemoryError:
                 raise
             except Exception:  # zipfile and NumPy have a dozen kinds for a flipped bit
                 raise InputError("not a score file, or a damaged one") from None

@@ -1,7 +1,5 @@
 """The two experiments: local tables, and few labels."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral, Real

@@ -1,7 +1,5 @@
 """A draw is one seeded split of a data set, with its local tables or its few labels."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

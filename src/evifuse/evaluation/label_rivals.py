@@ -1,7 +1,5 @@
 """What a user could do with few labels and many unlabelled rows, and what evifuse does."""
 
-from __future__ import annotations
-
 import warnings
 from typing import Any, Self
 

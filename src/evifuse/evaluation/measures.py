@@ -1,7 +1,5 @@
 """Score probabilities (n, c) and decisions (n,) against the true classes' positions (n,)."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

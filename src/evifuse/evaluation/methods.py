@@ -1,7 +1,5 @@
 """What a method is. The built-in ones and a user's own enter by the same door."""
 
-from __future__ import annotations
-
 import copy
 import traceback
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Any classifier as a method on tables."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping
 from typing import Any, Self
 

@@ -1,7 +1,5 @@
 """Fit a method on some tables, let it answer, and check what it says."""
 
-from __future__ import annotations
-
 import copy
 import inspect
 import warnings

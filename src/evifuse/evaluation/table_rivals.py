@@ -1,7 +1,5 @@
 """What a user could do with local tables, without evifuse's fusion."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping
 from typing import Any, Self
 

@@ -1,7 +1,5 @@
 """Adam (Kingma and Ba 2015) on a full batch, for parameters of order one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 
 from evifuse.arrays import Floats

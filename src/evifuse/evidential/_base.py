@@ -4,8 +4,6 @@ Both combine, by Dempster's rule, masses on single classes and the frame. The re
 by each class's *evidence*, ln(pl(class) / m(frame)), which simply adds up over the sources.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

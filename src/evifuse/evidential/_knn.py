@@ -1,7 +1,5 @@
 """The evidential k-NN (Denœux 1995), with γ fitted as by Zouhal and Denœux (1998)."""
 
-from __future__ import annotations
-
 from numbers import Integral, Real
 
 import numpy as np

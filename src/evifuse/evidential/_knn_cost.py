@@ -1,7 +1,5 @@
 """The cost that γ minimises. It is compiled, as a small fit is mostly some thirty calls of it."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from evifuse.arrays import Floats, Labels

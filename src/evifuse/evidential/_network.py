@@ -1,7 +1,5 @@
 """The evidential neural network (Denœux 2000)."""
 
-from __future__ import annotations
-
 import warnings
 from numbers import Integral
 from typing import Any, NamedTuple

@@ -4,8 +4,6 @@
 same Keras model, loss and optimizer run statelessly inside one compiled loop.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """The 2021 paper's fuser: a Keras network with one hidden layer over the decision profile."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any, Literal

@@ -1,7 +1,5 @@
 """The fusers by name."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -47,7 +45,7 @@ def fuse(profiles: ArrayLike, rule: str | Rule, templates: Floats | None = None)
             warnings.filterwarnings("ignore", "All-NaN|Mean of empty slice")  # handled below
             try:
                 supports = np.asarray(rule(scores), dtype=np.float64)
-            except (InputError, MemoryError):
+            except InputError, MemoryError:
                 raise
             except Exception as error:
                 problem = f"the rule {name} failed: {type(error).__name__}: {error}"

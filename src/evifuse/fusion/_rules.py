@@ -1,7 +1,5 @@
 """The three rules that need no training."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -3,8 +3,6 @@
 References: Kuncheva, Bezdek and Duin (2001) for templates; Rogova (1994) for evidence.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

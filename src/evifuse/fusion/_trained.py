@@ -1,7 +1,5 @@
 """Any classifier as a fusion rule."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

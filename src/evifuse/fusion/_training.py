@@ -5,8 +5,6 @@ Such a unit has no gradient, and once Adam's momentum no longer moves it, it sta
 for good. Leaving it out of the arithmetic gives the same weights in less time.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 

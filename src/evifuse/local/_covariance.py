@@ -1,7 +1,5 @@
 """What the covariances of a table's columns give: gaps filled, and distances whitened."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from evifuse.arrays import Floats, Labels, Mask
@@ -46,7 +44,8 @@ def whitening(points: Floats, labels: Labels, numeric: Mask) -> Floats:
     A small but telling difference between correlated columns then counts.
     """
     numbers = points[:, numeric]
-    residuals = numbers - class_means(numbers, labels, labels.max() + 1)[labels]
+    means = class_means(numbers, labels, int(labels.max()) + 1)
+    residuals = np.subtract(numbers, means[labels])
     spectrum, basis = np.linalg.eigh(residuals.T @ residuals / len(numbers))
     floor = _FLOOR + _DOUBT * numbers.shape[1] / len(numbers)
     # Turned back, since the axes of equal variances are arbitrary.

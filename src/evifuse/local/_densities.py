@@ -1,7 +1,5 @@
 """A density for each class: Student's t, whose tails forgive an outlier."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.linalg.lapack import dtrtri
 

@@ -1,7 +1,5 @@
 """Any classifier's probabilities on its training rows, each from a fit that did not see it."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

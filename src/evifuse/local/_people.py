@@ -1,7 +1,5 @@
 """Which rows are of one person. A model that is judged on its own rows must hold them out whole."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

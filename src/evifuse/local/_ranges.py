@@ -1,7 +1,5 @@
 """A table's ranges, and what becomes of a query's number that lies outside them."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Kernel ridge regression that picks its own penalty, in time linear in the rows."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 

@@ -1,7 +1,5 @@
 """The default local model."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 import numpy as np

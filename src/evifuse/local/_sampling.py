@@ -1,7 +1,5 @@
 """Samples of a table's rows that do not depend on their order."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from evifuse.arrays import Floats, Indices

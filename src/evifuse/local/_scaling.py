@@ -1,7 +1,5 @@
 """A mixed table as points on one scale, which no odd column or cell can dominate."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from evifuse.arrays import Floats

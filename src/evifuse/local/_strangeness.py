@@ -1,7 +1,5 @@
 """How far an object lies from a table's rows, in units of how far they lie from each other."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from evifuse.arrays import Floats

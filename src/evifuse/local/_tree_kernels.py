@@ -3,8 +3,6 @@
 Trees are a table of nodes, a threshold for each, a list of the leaves' class shares, and the roots.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

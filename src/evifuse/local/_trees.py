@@ -4,8 +4,6 @@ scikit-learn's spend most of their time outside the tree on a table of a few hun
 hold rows out only by a bootstrap, which costs accuracy.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from evifuse.arrays import Floats, Indices, Labels
@@ -33,7 +31,7 @@ class Forest:
         rng: np.random.Generator,
         groups: Indices | None = None,
     ) -> None:
-        self.n_classes, size = labels.max() + 1, points.shape[1]
+        self.n_classes, size = int(labels.max()) + 1, points.shape[1]
         columns = np.ascontiguousarray(points.T, dtype=np.float32)
         n_candidates = max(min(size // 2, _MANY_CANDIDATES), int(size**0.5), _FEWEST_CANDIDATES)
         n_judges = _JUDGES if len(labels) > _MOST_ROWS else _MOST_ROWS

@@ -1,7 +1,5 @@
 """How much to believe each of several sources, judged on rows that they did not see."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize

@@ -1,7 +1,5 @@
 """Nearest neighbours by Euclidean distance: BLAS for the products, Numba for the selection."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from evifuse.arrays import Floats, Indices

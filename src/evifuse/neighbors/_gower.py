@@ -1,7 +1,5 @@
 """Gower's (1971) similarity to the rows of a reference table."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Literal, get_args
 

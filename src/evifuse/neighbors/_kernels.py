@@ -5,8 +5,6 @@ whatever its type; a NaN takes w. Helpers stay in this file, because Numba's cac
 notice a change in another one.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from numba import njit
 

@@ -1,7 +1,5 @@
 """The modified k-nearest neighbours of Przybyła-Kasperek and Marfo (2021)."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from numbers import Integral
 from typing import Any

@@ -3,8 +3,6 @@
 liac-arff and SciPy refuse tabs, comments after a row, dates or escapes, all of which it allows.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 
@@ -108,6 +106,6 @@ def _row(line: int, tokens: list[str], zeros: list[str]) -> list[str]:
     try:
         for position, token in zip(tokens[1:-1:2], tokens[2:-1:2], strict=True):
             row[int(position)] = _value(token)
-    except (ValueError, IndexError):
+    except ValueError, IndexError:
         raise InputError(f"line {line} is no sparse row of {len(zeros)} attributes") from None
     return row

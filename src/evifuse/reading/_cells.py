@@ -1,7 +1,5 @@
 """One column of a file, as the file holds it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime

@@ -1,7 +1,5 @@
 """Infer each column's type, and turn its cells into typed values."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
@@ -63,7 +61,8 @@ def _mostly_numbers(cells: Cells) -> bool:
     )
     counts = np.bincount(codes[codes >= 0], minlength=len(distinct))
     varied = len(numbers) > 2 * len(words) + (0 if has_fractions else 2)
-    return varied and (len(numbers) > _MOST_CODES or counts[numbers].sum() > counts[words].sum())
+    mostly_numbers = bool(counts[numbers].sum() > counts[words].sum())
+    return varied and (len(numbers) > _MOST_CODES or mostly_numbers)
 
 
 def gaps_among_classes(cells: Cells) -> list[str]:

@@ -1,7 +1,5 @@
 """Read dates as people spell them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from datetime import datetime

@@ -1,7 +1,5 @@
 """Text whose cells are set apart by a character: CSV, TSV and UCI's files."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

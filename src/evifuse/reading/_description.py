@@ -1,7 +1,5 @@
 """How a file holds its table, and what each column is."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field

@@ -1,7 +1,5 @@
 """Open a file in whichever format it has."""
 
-from __future__ import annotations
-
 import bz2
 import gzip
 import lzma
@@ -152,7 +150,7 @@ def _repeated_headers(sheet: Sheet) -> list[int]:
 def _stored(content: bytes, name: str, read: Callable[[BytesIO], Sheet]) -> Sheet:
     try:
         return read(BytesIO(content))
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # a damaged file makes these readers fail in any way
         raise InputError(f"not a readable {name} table ({error})") from None

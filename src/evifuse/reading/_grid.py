@@ -1,7 +1,5 @@
 """Find the table in rows of cells: where it starts, its header, and its columns."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Tell the columns that say who an object is from those that say what it is like."""
 
-from __future__ import annotations
-
 import re
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Read a number as people spell it."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable

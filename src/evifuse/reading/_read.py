@@ -1,7 +1,5 @@
 """From a file to a typed table: describe its columns, then type them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Delimited text in which each line is one whole row, which Arrow splits fast."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """A file's table before its columns have types."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any

@@ -1,7 +1,5 @@
 """Excel and OpenDocument, whose cells have types of their own."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace

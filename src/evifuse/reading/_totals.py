@@ -1,7 +1,5 @@
 """Rows of totals or means below a table, which are no objects."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from typing import Any

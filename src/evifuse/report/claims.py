@@ -1,7 +1,5 @@
 """The one policy by which claims are judged. docs/verdicts.md states it for readers."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from math import nan

@@ -1,7 +1,5 @@
 """A method as a flow diagram."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from matplotlib.figure import Figure

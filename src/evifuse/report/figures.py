@@ -1,7 +1,5 @@
 """The kinds of figure that the notebooks share."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from textwrap import fill
 from typing import Any

@@ -1,7 +1,5 @@
 """Write a table as CSV and LaTeX, and a figure as PDF and PNG."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import pandas as pd

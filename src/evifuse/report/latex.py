@@ -1,7 +1,5 @@
 """A table of text as LaTeX that fits the page."""
 
-from __future__ import annotations
-
 import re
 
 import pandas as pd

@@ -1,7 +1,5 @@
 """What a notebook shows. Whatever comes from the data stays text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape

@@ -1,7 +1,5 @@
 """The critical-difference diagram."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import combinations
 from textwrap import fill

@@ -1,14 +1,12 @@
 """A notebook's run: its validated parameters, its workers, and the files that it writes."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 from itertools import filterfalse, product
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -37,8 +35,6 @@ from evifuse.workspace import (
     refuse_overwriting,
     run_folder,
 )
-
-Grid = TypeVar("Grid", bound=Parameters)
 
 NO_VERDICT = say("No verdict: these are not the default parameters.")
 
@@ -158,7 +154,7 @@ class Run:
         return say(f"{kind}, seed {self.grid.seed}. {changed}", *notes)
 
 
-def start(
+def start[Grid: Parameters](
     name: str, model: type[Grid], namespace: Mapping[str, Any], words: Vocabulary = PLAIN
 ) -> tuple[Run, Grid]:
     """Validate a notebook's parameters, which stand in ``namespace``, and begin its run."""
@@ -182,7 +178,7 @@ def _sources(grid: Parameters) -> list[str]:
     return [str(source) for source in given if is_path(source)]
 
 
-def _with_available_data(grid: Grid) -> tuple[Grid, tuple[str, ...]]:
+def _with_available_data[Grid: Parameters](grid: Grid) -> tuple[Grid, tuple[str, ...]]:
     """Drop the listed data sets that cannot be downloaded; an unknown one is an error."""
     notes = {}
     for name in filterfalse(is_plain_file, _sources(grid)):

@@ -1,7 +1,5 @@
 """Tests of significance as tables and sentences."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 
 import pandas as pd

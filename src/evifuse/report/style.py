@@ -1,7 +1,5 @@
 """One look for every figure, which never outlasts the drawing of one."""
 
-from __future__ import annotations
-
 import io
 import warnings
 from typing import Any

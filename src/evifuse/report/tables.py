@@ -1,7 +1,5 @@
 """One table as HTML, LaTeX and CSV."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """Verdicts and their effects as tables and figures."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 import pandas as pd

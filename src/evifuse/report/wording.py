@@ -1,7 +1,5 @@
 """Readers' words, and colours, for the names that parameters and CSV files use."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace

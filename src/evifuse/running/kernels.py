@@ -1,7 +1,5 @@
 """Execute notebooks with papermill, a few at a time, and leave no process behind."""
 
-from __future__ import annotations
-
 import copy
 import logging
 import os

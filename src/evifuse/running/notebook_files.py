@@ -1,7 +1,5 @@
 """Read, derive and clean notebook files, so that an unchanged result is an unchanged file."""
 
-from __future__ import annotations
-
 import copy
 import hashlib
 import re

@@ -1,12 +1,10 @@
 """A notebook's parameters: validated, with None for the paper's value."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import (
     AfterValidator,
@@ -19,8 +17,6 @@ from pydantic import (
 
 from evifuse.errors import InputError, explain, unknown
 
-Item = TypeVar("Item")
-
 
 def _as_list(value: Any) -> Any:
     """papermill's ``-p`` delivers a list as one string, and a list of one as a bare value."""
@@ -29,7 +25,7 @@ def _as_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
-Several = Annotated[
+type Several[Item] = Annotated[
     tuple[Item, ...],
     BeforeValidator(_as_list),
     Field(min_length=1),

@@ -1,7 +1,5 @@
 """Which notebooks a run holds, with which parameters, and in which order."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase

@@ -3,8 +3,6 @@
 The record is that of the last run. Its ``earlier`` lists the runs whose tables are still there.
 """
 
-from __future__ import annotations
-
 import json
 import platform
 from collections.abc import Iterable, Mapping
@@ -59,7 +57,7 @@ def read(folder: Path) -> list[Run]:
     """The runs, the last one first; none if the record is absent or damaged."""
     try:
         record = json.loads((folder / _FILE).read_bytes())
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return []
     if not isinstance(record, dict) or "tables" not in record:
         return []

@@ -1,7 +1,5 @@
 """One run of the compendium: what runs, where it writes, and when it replaces the committed."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import tempfile

@@ -1,7 +1,5 @@
 """Build a report beside its folder's content, and put it in place only when it is whole."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

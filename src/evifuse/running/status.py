@@ -1,7 +1,5 @@
 """How far a whole run is, from what its notebooks report."""
 
-from __future__ import annotations
-
 import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping

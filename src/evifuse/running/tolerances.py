@@ -1,7 +1,5 @@
 """How far a table's cells may move from one processor to another."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field

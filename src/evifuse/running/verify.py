@@ -1,7 +1,5 @@
 """Compare a rerun's tables with the committed ones."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Refuse tables that seem to mean different things by the same names."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Hashable
 from typing import Any
 

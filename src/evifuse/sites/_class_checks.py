@@ -1,7 +1,5 @@
 """Whether tables mean the same by their classes, judged by the class means of shared columns."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Whether any two tables hold a shared column in other units, other codes or another type."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from itertools import combinations
 

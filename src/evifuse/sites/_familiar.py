@@ -1,7 +1,5 @@
 """Refuse a query's column that seems to mean something else than in the tables."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

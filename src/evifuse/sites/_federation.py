@@ -1,7 +1,5 @@
 """The tables side by side, known only through their summaries."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal

@@ -1,7 +1,5 @@
 """Turn users' DataFrames into local tables."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace

@@ -4,8 +4,6 @@ With a floor, none of them rests on fewer people than that. There is no minimum,
 percentile, and the few most extreme values are pulled in before a mean is taken.
 """
 
-from __future__ import annotations
-
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Friedman's and Wilcoxon's tests, for methods measured on independent cases."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations

@@ -1,7 +1,5 @@
 """The 2021 paper's three measures."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
 

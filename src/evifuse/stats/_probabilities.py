@@ -1,7 +1,5 @@
 """Measures of predicted probabilities (n, c), against each object's class position."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from evifuse.arrays import Floats, Labels

@@ -1,7 +1,5 @@
 """Nadeau and Bengio's (2003) corrected t-test, for random resplits of one data set."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Fit and query any scikit-learn classifier on a mixed table."""
 
-from __future__ import annotations
-
 from copy import deepcopy
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Target encoding (Micci-Barreca 2001), for a column with too many categories to one-hot encode."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

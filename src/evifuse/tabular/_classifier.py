@@ -1,7 +1,5 @@
 """What evifuse's classifiers of one table share: scikit-learn's interface, on any frame."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 from numpy.typing import NDArray

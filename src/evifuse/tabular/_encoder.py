@@ -1,7 +1,5 @@
 """Turn a mixed table into numbers, for the methods that need them."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The one door for every kind of data frame, and the one rule for its columns' types."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from datetime import time, timedelta
 from typing import Any, NamedTuple

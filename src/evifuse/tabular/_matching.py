@@ -1,16 +1,11 @@
 """Match names and values across tables: exactly first, then by case or as numbers."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from typing import TypeVar
-
-Label = TypeVar("Label", bound=Hashable)
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.IGNORECASE)
 _REMEMBERED = 2**16  # spellings; each name of a wide table is looked up a dozen times
@@ -59,7 +54,7 @@ def matcher(known: Sequence[Hashable]) -> Callable[[Hashable], int | None]:
     return lambda label: exact.get(str(label), folded.get(fold(label)))
 
 
-def unify(vocabularies: Sequence[Sequence[Label]]) -> list[list[Label]]:
+def unify[Label: Hashable](vocabularies: Sequence[Sequence[Label]]) -> list[list[Label]]:
     """Respell each table's labels as the first table that has them spells them.
 
     >>> unify([["Yes", "No"], ["no", "maybe"]])

@@ -1,7 +1,5 @@
 """A mixed table in the form that a given classifier takes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import replace

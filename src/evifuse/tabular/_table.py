@@ -1,7 +1,5 @@
 """A table as one float64 matrix plus the meaning of its columns."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal

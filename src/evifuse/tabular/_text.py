@@ -1,7 +1,5 @@
 """Tell numbers that a frame holds as text from codes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Hashable, Sequence
 from itertools import islice

@@ -1,7 +1,5 @@
 """scikit-learn's input conventions, for estimators that take mixed and missing values."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Finished tasks on disk, keyed on their arguments, their code and the libraries' versions."""
 
-from __future__ import annotations
-
 import dataclasses
 import hashlib
 import inspect
@@ -55,7 +53,7 @@ class TaskCache:
             return ABSENT
         try:
             return pickle.loads(zlib.decompress((self.folder / key).read_bytes()))
-        except (OSError, zlib.error):
+        except OSError, zlib.error:
             return ABSENT
 
     def put(self, key: str | int, result: Any) -> None:

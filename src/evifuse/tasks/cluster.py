@@ -1,7 +1,5 @@
 """Run tasks on a Dask cluster. They carry their data, so workers need no shared disk."""
 
-from __future__ import annotations
-
 import logging
 import warnings
 from collections.abc import Callable, Iterator, Sequence

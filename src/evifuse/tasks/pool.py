@@ -4,8 +4,6 @@ The driver serves it on a private socket. A kernel connects once for each messag
 each batch of tasks. Calls and results pass through as bytes, so the driver imports no study.
 """
 
-from __future__ import annotations
-
 import os
 import secrets
 import threading

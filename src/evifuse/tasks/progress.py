@@ -1,7 +1,5 @@
 """Progress of a batch of tasks, kept out of a notebook's stored output."""
 
-from __future__ import annotations
-
 import sys
 import time
 from dataclasses import dataclass, replace

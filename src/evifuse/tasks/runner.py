@@ -1,14 +1,12 @@
 """Run tasks on workers, answering from the cache what is already done."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from joblib import cpu_count
 
@@ -19,7 +17,6 @@ from evifuse.tasks.workers import kept_workers, worker_count
 from evifuse.threads import one_thread
 from evifuse.workspace import cache_folder, require_writable
 
-Result = TypeVar("Result")
 Task = dict[str, Any]
 Call = tuple[Callable[..., Any], str | int, Task]
 
@@ -45,7 +42,7 @@ class Runner:
         jobs = worker_count(os.environ.get("EVIFUSE_JOBS") if jobs is None else jobs)
         return cls(jobs, scheduler or os.environ.get("EVIFUSE_SCHEDULER") or None)
 
-    def map(
+    def map[Result](
         self,
         function: Callable[..., Result],
         tasks: Iterable[Task],

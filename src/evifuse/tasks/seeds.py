@@ -1,7 +1,5 @@
 """Seeds from names, so that adding a data set or a worker changes no other number."""
 
-from __future__ import annotations
-
 import hashlib
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Find the source files and the libraries that a piece of code depends on."""
 
-from __future__ import annotations
-
 import ast
 import hashlib
 from collections.abc import Iterator

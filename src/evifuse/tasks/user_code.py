@@ -1,7 +1,5 @@
 """A user's own rule or estimator: from a cell, or from a file as ``my_rules.py:name``."""
 
-from __future__ import annotations
-
 import copy
 import importlib
 import runpy

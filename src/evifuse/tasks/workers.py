@@ -1,7 +1,5 @@
 """Worker processes on this machine, with one thread each."""
 
-from __future__ import annotations
-
 import atexit
 import os
 import shutil

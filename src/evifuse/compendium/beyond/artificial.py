@@ -1,7 +1,5 @@
 """Artificial data with more attributes, noise and outliers, as the 2021 paper plans."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import cycle
 from typing import Any, ClassVar

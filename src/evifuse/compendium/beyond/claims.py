@@ -1,7 +1,5 @@
 """What we find of our own methods and studies, each against the strongest rival."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import pandas as pd

@@ -1,7 +1,5 @@
 """``CredalFusion`` on the 2017 paper's data and classifiers, and which part earns what."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar, Self
 
 import pandas as pd

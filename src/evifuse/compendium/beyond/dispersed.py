@@ -1,7 +1,5 @@
 """The default on the 2021 paper's data and protocol, and which of its parts earns what."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import Any, ClassVar
 

@@ -1,7 +1,5 @@
 """Four hospitals' own tables, compared as a user's would be."""
 
-from __future__ import annotations
-
 import pandas as pd
 
 from evifuse.compendium.own_data.sources import ResplitGrid, Sources

@@ -3,8 +3,6 @@
 As in the 2021 paper, each network is cross-validated on the test set.
 """
 
-from __future__ import annotations
-
 from typing import Any, ClassVar
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Our own methods and studies: summaries and figures."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 import pandas as pd

@@ -4,8 +4,6 @@ One reading here feeds the test objects' real classes into the mechanism. It can
 a new object, and exists nowhere else in the project.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial, reduce
 from typing import Any
@@ -119,7 +117,7 @@ def explain_printed(printed: pd.DataFrame) -> pd.DataFrame:
 
     rates = np.linspace(0, 100, 100_001)
     chance = {name: 100 * (abs(nearest(name, rates) - rates) <= WINDOW).mean() for name in shares}
-    share = np.array(list(map(nearest, cells["dataset"], cells["accuracy"])))
+    share = np.array(list(map(nearest, cells["dataset"], cells["accuracy"], strict=True)))
     whole = abs(share - cells["accuracy"]) <= WINDOW
     differs = cells.groupby(keys)["accuracy"].transform("nunique") > 1
     unchanged = pd.MultiIndex.from_frame(cells[["dataset", "accuracy"]]).isin(

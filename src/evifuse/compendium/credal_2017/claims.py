@@ -1,7 +1,5 @@
 """The 2017 paper's claims. Data sets are the cases, where there are several."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Two of the paper's classifiers, in forms that decide alike on every processor."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 import numpy as np

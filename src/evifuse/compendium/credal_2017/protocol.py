@@ -1,7 +1,5 @@
 """The 2017 paper's protocol: a small training set, seven classifiers and three clusterers."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The verdicts on the mechanism again, with each open choice made otherwise."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import pandas as pd

@@ -1,7 +1,5 @@
 """Tables 1-9 of the 2017 paper, under the only reading that can classify a new object."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial

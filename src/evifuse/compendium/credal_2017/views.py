@@ -1,7 +1,5 @@
 """The 2017 paper's layouts and figures."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import partial
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """The 2021 paper's claims. Each effect is measured the same way on its numbers and on our draws."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """What the verdicts on the network rest on: many splits and dispersals, not the tables' one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any

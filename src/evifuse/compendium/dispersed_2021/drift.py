@@ -4,8 +4,6 @@ It trains in single precision for thousands of updates, as the paper's does, and
 switches one update sooner sends it down another path. All else in this paper is exact.
 """
 
-from __future__ import annotations
-
 from evifuse.running.tolerances import Tolerance
 
 _CELL = 0.016  # three times the largest move, which is also two of Lymphography's 132 decisions

@@ -4,8 +4,6 @@ This follows the paper in training the network on labelled test objects, and Tab
 choosing its width by their error. No estimator of the library does either unasked.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain

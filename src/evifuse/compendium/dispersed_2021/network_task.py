@@ -1,7 +1,5 @@
 """Cross-validate one shape of network. Kept apart, so that few edits retrain the grid."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from evifuse.arrays import Floats, Indices, Labels, Singles

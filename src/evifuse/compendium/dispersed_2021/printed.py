@@ -1,7 +1,5 @@
 """The 2021 paper's printed tables, and their misprints."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import pandas as pd

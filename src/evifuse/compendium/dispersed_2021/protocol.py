@@ -1,7 +1,5 @@
 """The 2021 paper's protocol: split, disperse, and score with the per-class k-NN."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 

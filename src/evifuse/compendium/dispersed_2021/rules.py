@@ -1,7 +1,5 @@
 """Table 3 of the 2021 paper: the fusion rules, over random splits and dispersals."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any, ClassVar
 

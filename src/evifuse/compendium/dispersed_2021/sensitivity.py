@@ -1,7 +1,5 @@
 """The verdicts on the network again, with each open choice made otherwise."""
 
-from __future__ import annotations
-
 import pandas as pd
 
 from evifuse.compendium.dispersed_2021 import claims, draws

@@ -1,7 +1,5 @@
 """Table 1 of the 2021 paper: the data sets and their splits."""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 

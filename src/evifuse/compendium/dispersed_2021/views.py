@@ -1,7 +1,5 @@
 """The 2021 paper's own layouts and figures."""
 
-from __future__ import annotations
-
 import pandas as pd
 from matplotlib.figure import Figure
 

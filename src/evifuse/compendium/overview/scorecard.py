@@ -1,7 +1,5 @@
 """Every study's verdicts on one page, from their result files."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath

@@ -1,7 +1,5 @@
 """The headline and the figure of the first page."""
 
-from __future__ import annotations
-
 import pandas as pd
 from IPython.display import Markdown
 from matplotlib.figure import Figure

@@ -1,7 +1,5 @@
 """Which method to use, how sure that is, and the command that runs it."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Iterator
 from typing import Any

@@ -1,7 +1,5 @@
 """Labelled objects that span the tables, on which a fusion can be judged."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any

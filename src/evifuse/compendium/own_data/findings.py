@@ -1,7 +1,5 @@
 """What the measurements say: means, intervals and tests."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Run the methods and the references on the resplits of the tables, or on complete objects."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import replace
 from itertools import cycle

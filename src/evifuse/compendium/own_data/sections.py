@@ -1,7 +1,5 @@
 """The parts of the report. Each says so where these tables cannot give it."""
 
-from __future__ import annotations
-
 import pandas as pd
 
 from evifuse.compendium.own_data import views

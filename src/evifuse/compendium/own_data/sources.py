@@ -1,7 +1,5 @@
 """What ``compare`` is given, read and checked."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The comparison on a user's tables as sentences, tables and figures."""
 
-from __future__ import annotations
-
 import re
 
 import numpy as np

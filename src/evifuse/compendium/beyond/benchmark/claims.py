@@ -1,7 +1,5 @@
 """What the benchmarks find, each against the strongest rival of its kind."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from evifuse.evaluation import Result, label_rivals, table_rivals

@@ -1,7 +1,5 @@
 """What the benchmark notebooks ask of a result, beyond its summary and tests."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 import numpy as np

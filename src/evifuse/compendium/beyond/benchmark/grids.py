@@ -1,7 +1,5 @@
 """The two benchmarks' parameters, and their calls of ``evifuse.evaluation``."""
 
-from __future__ import annotations
-
 from typing import Annotated, Any, ClassVar
 
 import pandas as pd

@@ -1,7 +1,5 @@
 """The benchmarks' sentences, tables and figures."""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
