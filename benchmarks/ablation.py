@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from evifuse.datasets import load_dataset, suite
-from evifuse.datasets.layouts import LAYOUTS
+from evifuse.datasets.layouts import USUAL_LAYOUTS
 from evifuse.dispersed import DispersedClassifier
 from evifuse.dispersed import _product as product
 from evifuse.evaluation.draws import TablesDraw
@@ -51,7 +51,7 @@ OF_THE_LOCAL_MODEL = {
 def draws() -> Iterator[TablesDraw]:
     for name in (*suite("development").values(), *OF_THE_PAPERS):
         data = load_dataset(name).at_most(MOST_ROWS, np.random.default_rng(0))
-        for layout in LAYOUTS:
+        for layout in USUAL_LAYOUTS:
             yield from (TablesDraw(data, layout, number, seed=0) for number in range(N_DRAWS))
 
 

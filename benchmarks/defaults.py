@@ -10,7 +10,7 @@ import pandas as pd
 from benchmarks.commands import table
 from benchmarks.processes import watched
 from evifuse.datasets import load_dataset, suite
-from evifuse.datasets.layouts import LAYOUTS
+from evifuse.datasets.layouts import USUAL_LAYOUTS
 from evifuse.evaluation.draws import TablesDraw
 from evifuse.evaluation.methods import FUSIONS, Method
 from evifuse.evaluation.problems import Problem
@@ -21,7 +21,7 @@ ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # as the vot
 
 def benchmark_cases() -> Iterator[Problem]:
     for path in suite("evaluation").values():
-        for layout in LAYOUTS:
+        for layout in USUAL_LAYOUTS:
             yield TablesDraw(load_dataset(path), layout, number=0, seed=0).problem()[0]
 
 

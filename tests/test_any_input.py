@@ -23,6 +23,7 @@ from evifuse.credal import CredalFusion
 from evifuse.dispersed import DispersedClassifier, RidgeBayes
 from evifuse.errors import InputError
 from evifuse.evidential import EvidentialKNN, EvidentialNetwork
+from evifuse.federated import FederatedClassifier
 from evifuse.fusion import NetworkFuser
 from evifuse.neighbors import GowerKNN
 from evifuse.tabular import Table
@@ -32,6 +33,7 @@ each_classifier = pytest.mark.parametrize(
     [
         GowerKNN(),
         RidgeBayes(),
+        FederatedClassifier(),
         EvidentialKNN(),
         EvidentialNetwork(random_state=0),
         NetworkFuser(random_state=0),

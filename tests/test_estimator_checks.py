@@ -5,6 +5,7 @@ from evifuse.cluster import FuzzyCMeans
 from evifuse.credal import CredalFusion
 from evifuse.dispersed import DispersedClassifier, RidgeBayes
 from evifuse.evidential import EvidentialKNN, EvidentialNetwork
+from evifuse.federated import FederatedClassifier
 from evifuse.fusion import NetworkFuser
 from evifuse.neighbors import GowerKNN
 from evifuse.tabular import NumericEncoder
@@ -23,6 +24,7 @@ from evifuse.tabular import NumericEncoder
         CredalFusion(LogisticRegression(), mechanism="2017"),
         DispersedClassifier(),
         RidgeBayes(),
+        FederatedClassifier(),
         DispersedClassifier(LogisticRegression(), fuser="evidence", n_tables=2),
     ]
 )

@@ -6,11 +6,13 @@ from hypothesis import strategies as st
 from evifuse.datasets import add_dataset, load_dataset, suite
 from evifuse.datasets.layouts import LAYOUTS, cut
 from evifuse.errors import InputError
+from evifuse.tabular import Table
 
 
 @given(st.sampled_from(LAYOUTS), st.integers(25, 200), st.integers(1, 40), st.integers(0, 99))
 def test_every_row_and_column_is_in_some_table(layout, n_rows, n_columns, seed):
-    tables = cut(np.arange(n_rows) % 3, n_columns, layout, np.random.default_rng(seed))
+    rng = np.random.default_rng(seed)
+    tables = cut(Table.of(rng.normal(size=(n_rows, n_columns))), np.arange(n_rows) % 3, layout, rng)
     rows, columns = (np.concatenate(part) for part in zip(*tables, strict=True))
     assert np.bincount(rows).tolist() == [5 if layout == "paper" else 1] * n_rows
     assert set(columns) == set(range(n_columns))
@@ -21,9 +23,17 @@ def test_every_row_and_column_is_in_some_table(layout, n_rows, n_columns, seed):
 
 def test_skewed_tables_lack_classes_and_too_few_rows_are_refused():
     labels, rng = np.arange(500) % 25, np.random.default_rng(0)
-    assert max(len(set(labels[rows])) for rows, _ in cut(labels, 4, "skewed", rng)) < 25
+    table = Table.of(np.zeros((500, 4)))
+    assert max(len(set(labels[rows])) for rows, _ in cut(table, labels, "skewed", rng)) < 25
     with pytest.raises(InputError, match="need 25 training rows"):
-        cut(labels[:24], 4, "apart", rng)
+        cut(table.take(slice(24)), labels[:24], "apart", rng)
+
+
+def test_shifted_tables_see_different_populations():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(1000, 2))
+    tables = cut(Table.of(X), np.arange(1000) % 2, "shifted", rng)
+    assert np.mean([X[rows].var(axis=0).mean() for rows, _ in tables]) < 0.6
 
 
 def test_the_suite_is_whole_and_credited():

@@ -52,7 +52,17 @@ def _run(arguments: Sequence[str] | None) -> None:
     # Imported here, where Ctrl-C is caught.
     from argparse import ArgumentParser
 
-    from evifuse.cli import _benchmark, _compare, _data, _exchange, _predict, _reproduce, _verify
+    from evifuse.cli import (
+        _benchmark,
+        _compare,
+        _data,
+        _exchange,
+        _federate,
+        _inspect,
+        _predict,
+        _reproduce,
+        _verify,
+    )
     from evifuse.errors import InputError, MethodError
 
     parser = ArgumentParser(
@@ -60,7 +70,8 @@ def _run(arguments: Sequence[str] | None) -> None:
         description="Reproduce two papers on classifier fusion, and use it on your own data.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (_reproduce, _verify, _data, _compare, _benchmark, _predict, _exchange):
+    studies = (_reproduce, _verify, _data, _compare, _benchmark)
+    for module in (*studies, _predict, _exchange, _federate, _inspect):
         module.register(commands)
     options = parser.parse_args(arguments)
     os.environ["KERAS_BACKEND"] = "jax"  # this process is ours, and so are its children

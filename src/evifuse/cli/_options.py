@@ -71,7 +71,7 @@ def add_accept_option(parser: ArgumentParser) -> None:
 
 def add_method_option(parser: ArgumentParser, default: str) -> None:
     parser.add_argument(
-        "--method", help=f"default, credal, sum, … or your own FILE.py:NAME (default: {default})"
+        "--method", help=f"default, federated, sum, … or your own FILE.py:NAME (default: {default})"
     )
 
 

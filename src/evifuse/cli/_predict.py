@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from evifuse.cli import _options
@@ -12,7 +13,7 @@ from evifuse.errors import InputError, listing
 if TYPE_CHECKING:
     import pandas as pd
 
-    from evifuse.datasets import Dataset
+    from evifuse.datasets import Dataset, Query
     from evifuse.evaluation.methods import Method
 
 _MARKS = {
@@ -24,7 +25,9 @@ _MARKS = {
 def register(commands: Any) -> None:
     parser = _options.command(commands, predict)
     parser.add_argument("query", metavar="QUERY", help="the objects to classify")
-    parser.add_argument("--tables", nargs="+", required=True, metavar="FILE", help=_options.SOURCE)
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--tables", nargs="+", metavar="FILE", help=_options.SOURCE)
+    source.add_argument("--model", type=Path, metavar="FILE", help="from `evifuse federate`")
     _options.add_method_option(parser, "default")
     _options.add_decision_options(parser)
     parser.add_argument(
@@ -35,7 +38,30 @@ def register(commands: Any) -> None:
 
 
 def predict(options: Namespace) -> None:
-    """Classify objects from local tables, and print CSV."""
+    """Classify objects from local tables or a federated model, and print CSV."""
+    explained, query, datasets = (_by_model if options.model else _by_tables)(options)
+    tell(*(f"The query: {note}." for note in query.sheet.notes))
+    ids = query.identifiers([c.label for data in datasets for c in data.columns if c.role == "id"])
+    if unused := [name for name in query.unused if name not in ids]:
+        tell(f"Columns of the query that no table uses: {listing(unused)}.")
+    taken = {"row", *explained}
+    print_decisions(explained.join(ids.rename(columns=lambda n: f"query:{n}" if n in taken else n)))
+
+
+def _by_model(options: Namespace) -> tuple[pd.DataFrame, Query, list[Dataset]]:
+    from evifuse.federated.files import Model
+    from evifuse.federated.querying import estimator_of, query_for
+
+    if options.method not in (None, "federated"):
+        raise InputError("--method goes with --tables; a --model is fitted already")
+    file, accept = Model.read(options.model), options.accept or ()
+    query, datasets = query_for(options.query, file, _options.reading_options(options), accept)
+    model = estimator_of(file, accept).set_params(class_weight=_options.class_weight(options))
+    explained = model.explain(query.X, coverage=options.coverage, columns=options.explain)
+    return explained, query, datasets
+
+
+def _by_tables(options: Namespace) -> tuple[pd.DataFrame, Query, list[Dataset]]:
     from evifuse.datasets import open_sources, read_query
     from evifuse.evaluation.methods import method_for_tables
 
@@ -45,12 +71,7 @@ def predict(options: Namespace) -> None:
     query = read_query(options.query, datasets, reading, accept=accept)
     explained, alignment = _explained(method, datasets, query.X, options)
     tell(*(f"{data.name}: {'; '.join(data.report())}" for data in datasets), *alignment)
-    tell(*(f"The query: {note}." for note in query.sheet.notes))
-    ids = query.identifiers([c.label for data in datasets for c in data.columns if c.role == "id"])
-    if unused := [name for name in query.unused if name not in ids]:
-        tell(f"Columns of the query that no table uses: {listing(unused)}.")
-    taken = {"row", *explained}
-    print_decisions(explained.join(ids.rename(columns=lambda n: f"query:{n}" if n in taken else n)))
+    return explained, query, datasets
 
 
 def _explained(
@@ -58,14 +79,14 @@ def _explained(
 ) -> tuple[pd.DataFrame, list[str]]:
     """The decisions with their grounds, and how the tables were aligned."""
     from evifuse.datasets import local_tables, naming_columns, table_groups
-    from evifuse.dispersed import DispersedClassifier
+    from evifuse.decisions import DecidingClassifier
     from evifuse.sites import check_tables
 
     model, weights = method.estimator(), _options.class_weight(options)
     (tables, target), groups = local_tables(datasets, unlabelled=True), table_groups(datasets)
     if len(tables) > 1:
         check_tables(tables, target, [*(options.accept or ()), *naming_columns(datasets)], groups)
-    if getattr(type(model), "predict", None) is not DispersedClassifier.predict:
+    if getattr(type(model), "predict", None) is not DecidingClassifier.predict:
         if weights or options.coverage or options.explain:
             raise InputError(
                 f"method {method.label!r} makes its own decisions, and takes no options"

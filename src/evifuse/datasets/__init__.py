@@ -3,7 +3,7 @@
 from evifuse.datasets._catalogue import catalogue, fetch, find_manifest, load_dataset, suite
 from evifuse.datasets._dataset import Dataset
 from evifuse.datasets._joining import joined, with_sites
-from evifuse.datasets._manifest import Manifest
+from evifuse.datasets._manifest import File, Manifest
 from evifuse.datasets._query import Query, read_query, read_truth
 from evifuse.datasets._sources import (
     add_dataset,
@@ -21,6 +21,7 @@ from evifuse.reading import Column, read_table
 __all__ = [
     "Column",
     "Dataset",
+    "File",
     "Manifest",
     "Query",
     "add_dataset",

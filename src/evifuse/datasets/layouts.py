@@ -1,25 +1,30 @@
-"""Four ways to cut one table's rows and columns into local tables."""
+"""Five ways to cut one table's rows and columns into local tables."""
 
 from typing import Literal, get_args
 
 import numpy as np
 
 from evifuse.arrays import Indices, Labels
+from evifuse.cluster import assign, refine
 from evifuse.dispersed import disperse
 from evifuse.errors import InputError, unknown
+from evifuse.tabular import NumericEncoder, Table
 
-Layout = Literal["paper", "apart", "overlap", "skewed"]
+Layout = Literal["paper", "apart", "overlap", "skewed", "shifted"]
 LAYOUTS: tuple[Layout, ...] = get_args(Layout)
+USUAL_LAYOUTS = LAYOUTS[:4]
 INDEPENDENT = LAYOUTS[1:]
 """The layouts in which no row is in two tables, as with tables that were collected apart."""
 
-_OVERLAP = 0.6  # of the columns, in each table
+_SHARE_OF_COLUMNS = {"overlap": 0.6, "skewed": 1.0, "shifted": 0.8}  # in each table
+_MOVED = 0.1  # of the rows, so that the clusters' tables are not wholly apart
+_K_MEANS_STEPS = 20
 _CONCENTRATION = 0.5  # of the Dirichlet draw; below 1, a few tables get most of a class
 _FEWEST_ROWS = 5
 
 
 def cut(
-    labels: Labels, n_columns: int, layout: Layout, rng: np.random.Generator, n_tables: int = 5
+    table: Table, labels: Labels, layout: Layout, rng: np.random.Generator, n_tables: int = 5
 ) -> list[tuple[Indices, Indices]]:
     """Each table's rows and columns. Every row and column is in some table.
 
@@ -28,8 +33,11 @@ def cut(
     - "overlap": its own rows, and 60% of the columns.
     - "skewed": all the columns, but each class is shared out unevenly, so that small tables and
       absent classes occur.
+    - "shifted": 80% of the columns, and the rows of one k-means cluster, so that the tables see
+      different populations. A tenth of the rows go to a random table.
 
-    >>> tables = cut(np.arange(40) % 2, 10, "overlap", np.random.default_rng(0))
+    >>> table = Table.of(np.eye(40, 10))
+    >>> tables = cut(table, np.arange(40) % 2, "overlap", np.random.default_rng(0))
     >>> [(len(rows), len(columns)) for rows, columns in tables][:2]
     [(8, 6), (8, 6)]
     """
@@ -37,15 +45,20 @@ def cut(
         raise unknown("layout", layout, LAYOUTS)
     if layout != "paper" and len(labels) < _FEWEST_ROWS * n_tables:
         raise InputError(f"{n_tables} tables need {_FEWEST_ROWS * n_tables} training rows")
-    sizes = {"overlap": max(round(_OVERLAP * n_columns), 1), "skewed": n_columns}
-    columns = disperse(n_columns, n_tables, rng, sizes.get(layout))
+    n_columns, share = len(table.attributes), _SHARE_OF_COLUMNS.get(layout)
+    size = None if share is None else max(round(share * n_columns), 1)
+    columns = disperse(n_columns, n_tables, rng, size)
     if layout == "paper":
         return [(np.arange(len(labels)), own) for own in columns]
     if layout == "skewed":
         owners = _skewed_owners(labels, n_tables, rng)
+    elif layout == "shifted":
+        owners = _shifted_owners(table, n_tables, rng)
     else:
         owners = rng.permutation(len(labels)) % n_tables
-    return [(np.flatnonzero(owners == table), own) for table, own in enumerate(columns)]
+    while (sizes := np.bincount(owners, minlength=n_tables)).min() < _FEWEST_ROWS:
+        owners[rng.choice(np.flatnonzero(owners == sizes.argmax()))] = sizes.argmin()
+    return [(np.flatnonzero(owners == i), own) for i, own in enumerate(columns)]
 
 
 def _skewed_owners(labels: Labels, n_tables: int, rng: np.random.Generator) -> Indices:
@@ -54,6 +67,15 @@ def _skewed_owners(labels: Labels, n_tables: int, rng: np.random.Generator) -> I
         members = np.flatnonzero(labels == label)
         shares = rng.dirichlet(np.full(n_tables, _CONCENTRATION))
         owners[members] = rng.choice(n_tables, len(members), p=shares)
-    while (sizes := np.bincount(owners, minlength=n_tables)).min() < _FEWEST_ROWS:
-        owners[rng.choice(np.flatnonzero(owners == sizes.argmax()))] = sizes.argmin()
     return owners
+
+
+def _shifted_owners(table: Table, n_tables: int, rng: np.random.Generator) -> Indices:
+    """By our own k-means steps, whose result is the same on every processor."""
+    points = NumericEncoder(scale=True).fit_transform(table).astype(np.float32)
+    centres = points[rng.choice(len(points), n_tables, replace=False)]
+    by_column, columns = np.ascontiguousarray(points.T), np.arange(points.shape[1])
+    refine(by_column, columns, centres, _K_MEANS_STEPS)
+    moved = rng.random(len(points)) < _MOVED
+    anywhere = rng.integers(n_tables, size=len(points))
+    return np.where(moved, anywhere, assign(by_column, columns, centres))

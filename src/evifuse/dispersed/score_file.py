@@ -16,13 +16,14 @@ import pandas as pd
 from pydantic import BaseModel, PositiveInt
 from sklearn.utils import check_random_state
 
+from evifuse.archives import read_arrays
 from evifuse.decisions import Decision
-from evifuse.dispersed._archive import check_sound, read_arrays
 from evifuse.dispersed._classifier import DispersedClassifier
 from evifuse.dispersed._evidence import Evidence
 from evifuse.dispersed._fusing import by_source, decide
 from evifuse.dispersed._recipe import Recipe
 from evifuse.dispersed._site import Site
+from evifuse.dispersed._soundness import check_sound
 from evifuse.errors import InputError
 from evifuse.sites import (
     FEWEST_PEOPLE,

@@ -9,7 +9,7 @@ import pandas as pd
 
 from evifuse.datasets import Dataset, open_sources, require_classes, suite, with_sites
 from evifuse.datasets.corruption import Corruption
-from evifuse.datasets.layouts import LAYOUTS
+from evifuse.datasets.layouts import LAYOUTS, USUAL_LAYOUTS
 from evifuse.errors import InputError, unknown
 from evifuse.evaluation._result import Result
 from evifuse.evaluation.draws import SITES, TRAIN_SHARE, WHOLE, Draw, LabelsDraw, TablesDraw, scored
@@ -59,10 +59,10 @@ def benchmark(
     site : column name, optional
         Its values are the tables, and each is tested on its own rows. A method that has
         ``adapt(table, target)`` is adapted to each site first.
-    layouts : list of {"paper", "apart", "overlap", "skewed"}
-        How the rows and columns are cut. By default all four, or none beside a ``site``. Only in
-        "paper" do the tables have the same rows, so a classifier of profiles runs there alone,
-        and a method that pools rows everywhere else.
+    layouts : list of {"paper", "apart", "overlap", "skewed", "shifted"}
+        How the rows and columns are cut. By default the first four, or none beside a ``site``.
+        Only in "paper" do the tables have the same rows, so a classifier of profiles runs there
+        alone, and a method that pools rows everywhere else.
     n_tables : int or list of int
         Several take turns.
     repeats : int
@@ -87,7 +87,7 @@ def benchmark(
         USUAL_METHODS if methods is None else methods, FUSIONS | TABLE_RIVALS
     )
     own = [] if site is None else [SITES]
-    cuts = dict.fromkeys([*own, *_several(layouts or own or LAYOUTS)])
+    cuts = dict.fromkeys([*own, *_several(layouts or own or USUAL_LAYOUTS)])
     for layout in cuts.keys() - {*LAYOUTS, *own}:
         raise unknown("layout", layout, LAYOUTS)
     suited = {label: _suited_layouts(method, list(cuts)) for label, method in resolved.items()}

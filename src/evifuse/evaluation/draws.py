@@ -72,7 +72,7 @@ class TablesDraw:
             return {s: (rows, np.flatnonzero(present[rows].any(0))) for s, rows in members.items()}
         rng = rng_for("benchmark layout", self.seed, data.name, self.number, self.layout)
         try:
-            parts = cut(data.labels[train], data.X.shape[1], self.layout, rng, self.n_tables)
+            parts = cut(data.table.take(train), data.labels[train], self.layout, rng, self.n_tables)
         except InputError as error:
             raise InputError(f"{data.name}: {error}") from None
         return {f"table_{i}": (train[rows], own) for i, (rows, own) in enumerate(parts, start=1)}

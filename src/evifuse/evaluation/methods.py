@@ -11,6 +11,7 @@ from evifuse.credal import CredalFusion
 from evifuse.dispersed import DispersedClassifier, takes_tables
 from evifuse.errors import InputError, MethodError, unknown
 from evifuse.evaluation.pooling import Pooled
+from evifuse.federated import FederatedClassifier
 from evifuse.fusion import FUSERS, learner_for
 from evifuse.neighbors import GowerKNN, Missing
 from evifuse.tabular import unset_seeds
@@ -19,6 +20,7 @@ from evifuse.tasks.user_code import UserCode, is_user_code, load_user_code
 FUSIONS: dict[str, Any] = {
     "default": DispersedClassifier(),
     "product": DispersedClassifier(fuser="product"),
+    "federated": FederatedClassifier(),
     "credal": DispersedClassifier(CredalFusion(), fuser="sum"),
     **{name: name for name in FUSERS},
 }

@@ -75,7 +75,9 @@ class Problem:
             for site in pd.unique(self.sites):
                 own, rows = copy.deepcopy(model), self.sites == site
                 if site in self.tables:
-                    own = own.adapt(self.tables[site].copy(), self.target) or own
+                    people = {} if self.groups is None else {"groups": self.groups[site]}
+                    options = _taken(own.adapt, people)
+                    own = own.adapt(self.tables[site].copy(), self.target, **options) or own
                 part = self._ask(own, method, self.queries[rows])
                 whole.probabilities[rows], whole.decisions[rows] = part
         return whole
@@ -104,10 +106,7 @@ class Problem:
                 name: [*own, *[None] * (len(tables[name]) - len(own))]
                 for name, own in self.groups.items()
             }
-        taken = inspect.signature(model.fit_tables).parameters
-        if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in taken.values()):
-            options = {name: value for name, value in options.items() if name in taken}
-        model.fit_tables(tables, self.target, **options)
+        model.fit_tables(tables, self.target, **_taken(model.fit_tables, options))
 
     def _ask(self, model: Any, method: Method, queries: pd.DataFrame) -> Answer:
         if hasattr(model, "predict_proba"):
@@ -150,3 +149,11 @@ class Problem:
             strangers = listing(pd.unique(labels[found < 0]))
             raise InputError(f"it names the classes {strangers}, not {listing(self.classes)}")
         return found
+
+
+def _taken(method: Any, options: dict[str, Any]) -> dict[str, Any]:
+    """The options that a user's method has a parameter for."""
+    taken = inspect.signature(method).parameters
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in taken.values()):
+        return options
+    return {name: value for name, value in options.items() if name in taken}

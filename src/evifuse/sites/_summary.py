@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, model_validator
+from scipy.sparse import csc_array
 
 from evifuse.arrays import Floats, Labels
 from evifuse.local import visit_weights
@@ -105,7 +106,7 @@ def summarise(
 ) -> TableSummary:
     """``floor`` is the fewest people behind a statistic; a person's rows count as one together."""
     weights = visit_weights(table.groups, len(table))
-    members = (labels == np.arange(len(classes))[:, None]) * weights
+    members = csc_array((weights, labels, np.arange(len(table) + 1)), (len(classes), len(table)))
     numeric = [j for j, attribute in enumerate(table.attributes) if attribute.kind == "numeric"]
     facts = dict(zip(numeric, _of_numbers(table.values[:, numeric], members, floor), strict=True))
     summary = outline(name, table, classes, labels)
@@ -115,7 +116,7 @@ def summarise(
     return summary
 
 
-def _of_numbers(values: Floats, members: Floats, floor: float) -> list[dict[str, Any]]:
+def _of_numbers(values: Floats, members: csc_array, floor: float) -> list[dict[str, Any]]:
     ordered = np.sort(values, axis=0)
     n = np.count_nonzero(~np.isnan(values), axis=0)
     pulled = np.clip((n - FEWEST_PEOPLE) // 2, 0, FEWEST_PEOPLE - 1)  # at each end
@@ -130,7 +131,7 @@ def _of_numbers(values: Floats, members: Floats, floor: float) -> list[dict[str,
     ]
     for j in np.flatnonzero((np.diff(ordered, axis=0) > 0).sum(axis=0) < _MOST_CODES):
         codes, position = np.unique(values[:, j], return_inverse=True)
-        people = np.bincount(position, members.sum(axis=0)).round(_PEOPLE_DIGITS)
+        people = np.bincount(position, members.data).round(_PEOPLE_DIGITS)
         common = (people >= floor) & (codes == codes.round())
         facts[j]["levels"] = {
             f"{c:.0f}": int(n) for c, n in zip(codes[common], people[common], strict=True)
@@ -138,9 +139,9 @@ def _of_numbers(values: Floats, members: Floats, floor: float) -> list[dict[str,
     return facts
 
 
-def _of_categories(codes: Floats, levels: Any, members: Floats, floor: float) -> dict[str, Any]:
+def _of_categories(codes: Floats, levels: Any, members: csc_array, floor: float) -> dict[str, Any]:
     present = codes >= 0
-    people = np.bincount(codes[present].astype(np.intp), members.sum(axis=0)[present])
+    people = np.bincount(codes[present].astype(np.intp), members.data[present])
     people = people.round(_PEOPLE_DIGITS)
     common = np.flatnonzero(people >= floor)
     compared = common[np.argsort(-people[common], kind="stable")[:_COMPARED_LEVELS]]
@@ -156,7 +157,9 @@ def _of_categories(codes: Floats, levels: Any, members: Floats, floor: float) ->
     }
 
 
-def _moments(values: Floats, members: Floats, floor: float) -> tuple[list[Any], Floats, list[Any]]:
+def _moments(
+    values: Floats, members: csc_array, floor: float
+) -> tuple[list[Any], Floats, list[Any]]:
     """Each column's rounded moments, its skewness, and its rounded class means; None is withheld.
 
     The classes that are too small are left out of the whole too, unless together they are not:

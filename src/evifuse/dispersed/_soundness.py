@@ -1,43 +1,13 @@
-"""Read a score file's arrays, which came from someone else, and check them."""
-
-import io
-import zipfile
-from typing import IO, Any
+"""Check a score file's arrays, which came from someone else."""
 
 import numpy as np
-from numpy.lib import format as npy
-from numpy.typing import NDArray
 
 from evifuse.dispersed._evidence import Evidence
-from evifuse.limits import check_limit
 from evifuse.local import CODE
 from evifuse.sites import TableSummary
 
 _SUM = 1e-4  # admits probabilities in single precision
 _STRANGEST = 1e50  # the product rule takes its cube
-
-
-def read_arrays(stream: IO[bytes]) -> dict[str, NDArray[Any]]:
-    """``np.load`` would allocate what a header asks for, and skip the checksum of a long member."""
-    with zipfile.ZipFile(stream) as archive:
-        members = archive.infolist()
-        check_limit("bytes in a score file, unpacked", sum(one.file_size for one in members))
-        arrays = {}
-        for member in members:
-            with archive.open(member) as packed:
-                arrays[member.filename.removesuffix(".npy")] = _array(
-                    packed.read(member.file_size + 1)
-                )
-        return arrays
-
-
-def _array(content: bytes) -> NDArray[Any]:
-    stream = io.BytesIO(content)
-    npy.read_magic(stream)
-    shape, by_column, kind = npy.read_array_header_1_0(stream)
-    return np.frombuffer(content, kind, offset=stream.tell()).reshape(
-        shape, order="F" if by_column else "C"
-    )
 
 
 def check_sound(summary: TableSummary, evidence: Evidence, for_product: bool) -> None:
