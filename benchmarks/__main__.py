@@ -10,6 +10,8 @@ PARTS = {
     "peers": "performance.md",
     "network": "performance.md",
     "defaults": "performance.md",
+    "federated": "performance.md",
+    "site_sums": "performance.md",
     "release": "performance.md",
     "reading": "performance.md",
     "scaling": "performance.md",

@@ -83,23 +83,22 @@ def seconds_for(work: str, name: str) -> float:
     return total
 
 
+def beside_the_vote(work: str, name: str) -> dict[str, str]:
+    (_, megabytes, ours), (_, _, vote) = (
+        watched([sys.executable, "-m", __name__, work, method], **ONE_THREAD)
+        for method in (name, VOTE)
+    )
+    return {
+        "Work": work,
+        "The vote": f"{float(vote):.1f} s",
+        "Ours": f"{float(ours):.1f} s",
+        "Ratio": f"{float(vote) / float(ours):.1f}×",
+        "Our memory": f"{megabytes:,.0f} MB",
+    }
+
+
 def measure() -> list[dict[str, str]]:
-    rows = []
-    for work in WORK:
-        (_, megabytes, ours), (_, _, vote) = (
-            watched([sys.executable, "-m", __name__, work, method], **ONE_THREAD)
-            for method in ("default", VOTE)
-        )
-        rows.append(
-            {
-                "Work": work,
-                "The vote": f"{float(vote):.1f} s",
-                "Ours": f"{float(ours):.1f} s",
-                "Ratio": f"{float(vote) / float(ours):.1f}×",
-                "Our memory": f"{megabytes:,.0f} MB",
-            }
-        )
-    return rows
+    return [beside_the_vote(work, "default") for work in WORK]
 
 
 if __name__ == "__main__":

@@ -46,6 +46,7 @@ _NAVIGATION = {
     "How to": [
         "docs/running",
         "docs/your_data",
+        "docs/federated",
         "docs/score_files",
         "docs/extending",
         "docs/pipelines",

@@ -52,7 +52,7 @@ def run(page, capsys):
     printed = []
     for line in filter(None, blocks(COMPENDIUM / "docs" / page, "sh").splitlines()):
         _, command, *rest = shlex.split(line.partition(" > ")[0])
-        if command != "reproduce":
+        if not line.startswith("#") and command != "reproduce":
             main([command, *rest, *["--quick", "--jobs=1"] * (command in ("compare", "benchmark"))])
             printed.append(capsys.readouterr().out)
     return printed
@@ -80,6 +80,13 @@ def test_score_files(files, capsys):
         "north alone",
         "south alone",
     ]
+
+
+def test_federated(files, capsys):
+    audit, predicted, inspected = filter(None, run("federated.md", capsys))
+    assert "it lacks 'alcohol'" in audit
+    assert len(predicted.splitlines()) == 1 + 48
+    assert "'north'" in inspected
 
 
 def test_extending(files, capsys):

@@ -13,6 +13,7 @@ words = w.PLAIN | w.Vocabulary(
     names={
         "default": "our default",
         "product": "product rule",
+        "federated": "federated model",
         "credal": "CredalFusion",
         "sum": "sum rule",
         "borda": "Borda count",
@@ -31,6 +32,7 @@ words = w.PLAIN | w.Vocabulary(
         "evidence": w.PINK,
         "default": w.INDIGO,
         "credal": w.WINE,
+        "federated": "#AA4499",
         "pooled extra trees": w.OLIVE,
         "extra trees": w.OLIVE,
         "vote of extra trees": w.TEAL,

@@ -17,6 +17,12 @@ def recommendation(findings: Findings, grid: ResplitGrid) -> Shown:
     sentences = _ranking(findings) if findings.sources.can_rank else _no_ranking(findings)
     if grid.k != USUAL_K:
         sentences.append(f"The command's k-NN has k = {USUAL_K}, not the {grid.k} measured here.")
+    sources = findings.sources
+    if findings.best.startswith("federated") and not (sources.is_one_table or grid.test):
+        sentences.append(
+            "It was measured after adapting it to each site, which evifuse federate adapt does. "
+            "The command below uses the joint model, which suits objects from a new site."
+        )
     return say(*sentences, "To classify the objects in NEW.csv:") + code(command(findings, grid))
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from evifuse.compendium.own_data.outcomes import BALANCED, WHOLE_TABLE, Outcomes, outcomes
+from evifuse.compendium.own_data.outcomes import BALANCED, UNCUT, WHOLE_TABLE, Outcomes, outcomes
 from evifuse.compendium.own_data.sources import ResplitGrid, Sources
 from evifuse.datasets import Dataset
 from evifuse.evaluation.measures import weighted_measures
@@ -67,7 +67,7 @@ class Findings:
         if not self.sources.is_one_table:
             return self.fusions
         return [
-            name for name in self.judged if name.removesuffix(BALANCED) in (WHOLE_TABLE, "credal")
+            name for name in self.judged if name.removesuffix(BALANCED) in (WHOLE_TABLE, *UNCUT)
         ]
 
     @cached_property

@@ -15,6 +15,8 @@ from evifuse.tasks.runner import Runner
 from evifuse.ties import break_ties
 
 WHOLE_TABLE, BALANCED = "whole table", " (balanced)"
+UNCUT = ("credal", "federated")
+"""The methods that get a single table whole, as ``evifuse predict`` would give it to them."""
 _FEW_CELLS = 50_000  # in all the tables; they take seconds
 
 Outcomes = dict[str, dict[int, Outcome]]
@@ -48,7 +50,7 @@ def _entries(sources: Sources) -> dict[str, tuple[Method, str, str | None]]:
     methods = list(sources.methods.values())[: None if sources.can_rank else 1]
     cut, own = ("paper", WHOLE) if sources.is_one_table else (SITES, SITES)
     entries: dict[str, tuple[Method, str, str | None]] = {
-        method.label: (method, own if method.spec == "credal" else cut, None) for method in methods
+        method.label: (method, own if method.spec in UNCUT else cut, None) for method in methods
     }
     for name, table in sources.data.local_tables().items():
         if table[sources.data.y.name].nunique() > 1:
