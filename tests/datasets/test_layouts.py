@@ -9,7 +9,7 @@ from evifuse.errors import InputError
 from evifuse.tabular import Table
 
 
-@given(st.sampled_from(LAYOUTS), st.integers(25, 200), st.integers(1, 40), st.integers(0, 99))
+@given(st.sampled_from(LAYOUTS[:5]), st.integers(25, 200), st.integers(1, 40), st.integers(0, 99))
 def test_every_row_and_column_is_in_some_table(layout, n_rows, n_columns, seed):
     rng = np.random.default_rng(seed)
     tables = cut(Table.of(rng.normal(size=(n_rows, n_columns))), np.arange(n_rows) % 3, layout, rng)

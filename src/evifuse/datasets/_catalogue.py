@@ -3,7 +3,7 @@
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import pandas as pd
 
@@ -16,6 +16,7 @@ from evifuse.reading import naming, read_sheet, typed_table
 from evifuse.workspace import COMPENDIUM, workspace
 
 SUITE = COMPENDIUM / "data" / "suite"
+Suite = Literal["development", "evaluation", "sites/development", "sites/evaluation"]
 
 
 def added_folder() -> Path:
@@ -24,12 +25,15 @@ def added_folder() -> Path:
 
 def catalogue() -> dict[str, Path]:
     """Every data set's name and manifest. One that you add hides the suite's of that name."""
-    suites = suite("development") | suite("evaluation")
+    suites = {name: path for part in get_args(Suite) for name, path in suite(part).items()}
     return suites | _manifests(added_folder()) | _manifests(COMPENDIUM / "data")
 
 
-def suite(part: Literal["development", "evaluation"]) -> dict[str, Path]:
-    """The benchmark's data sets: those that methods may be tuned on, or those that judge them."""
+def suite(part: Suite) -> dict[str, Path]:
+    """The benchmarks' data sets: those that methods may be tuned on, or those that judge them.
+
+    Those under "sites/" say which real site or group each row comes from.
+    """
     return _manifests(SUITE / part)
 
 

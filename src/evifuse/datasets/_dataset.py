@@ -87,13 +87,18 @@ class Dataset:
 
         if len(with_role("target")) != 1 or not with_role("feature"):
             raise InputError("it needs one class column (role: target) and at least one attribute")
+        sites = origin["site"] if files["site"].notna().all() else None
+        if with_role("site"):
+            sites = frame[with_role("site")[0]].astype("str")
+            if len(with_role("site")) > 1 or sites.isna().any():
+                raise InputError("one column may have the role `site`, with a value in every row")
         whole = cls(
             name,
             frame[with_role("feature")],
             frame[with_role("target")[0]].astype("str"),
             frame[with_role("id")] if with_role("id") else None,
             origin["part"] == "test" if (files["part"] == "test").any() else None,
-            origin["site"] if files["site"].notna().all() else None,
+            sites,
             manifest.split,
             manifest.title or name,
             manifest.credit,

@@ -262,6 +262,6 @@ def _refuse_measurements(y: pd.Series) -> None:
 _EDITING = """\
 # Edit this file to change how the data set is read. A column takes:
 #   type: numeric, nominal, binary, ordered (with levels: [low, high]) or date
-#   role: feature, target, id or ignore
+#   role: feature, target, id, site or ignore
 #   rename: age      recode: {m: male}      missing: ['-9']      scale: 38.67
 """

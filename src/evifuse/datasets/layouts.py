@@ -1,4 +1,4 @@
-"""Five ways to cut one table's rows and columns into local tables."""
+"""Ways to cut one table's rows and columns into local tables."""
 
 from typing import Literal, get_args
 
@@ -10,7 +10,7 @@ from evifuse.dispersed import disperse
 from evifuse.errors import InputError, unknown
 from evifuse.tabular import NumericEncoder, Table
 
-Layout = Literal["paper", "apart", "overlap", "skewed", "shifted"]
+Layout = Literal["paper", "apart", "overlap", "skewed", "shifted", "overlap_20", "skewed_20"]
 LAYOUTS: tuple[Layout, ...] = get_args(Layout)
 USUAL_LAYOUTS = LAYOUTS[:4]
 INDEPENDENT = LAYOUTS[1:]
@@ -35,6 +35,7 @@ def cut(
       absent classes occur.
     - "shifted": 80% of the columns, and the rows of one k-means cluster, so that the tables see
       different populations. A tenth of the rows go to a random table.
+    - "overlap_20" and "skewed_20": those two layouts with 20 tables.
 
     >>> table = Table.of(np.eye(40, 10))
     >>> tables = cut(table, np.arange(40) % 2, "overlap", np.random.default_rng(0))
@@ -43,16 +44,18 @@ def cut(
     """
     if layout not in LAYOUTS:
         raise unknown("layout", layout, LAYOUTS)
-    if layout != "paper" and len(labels) < _FEWEST_ROWS * n_tables:
+    kind, _, fixed = layout.partition("_")
+    n_tables = int(fixed or n_tables)
+    if kind != "paper" and len(labels) < _FEWEST_ROWS * n_tables:
         raise InputError(f"{n_tables} tables need {_FEWEST_ROWS * n_tables} training rows")
-    n_columns, share = len(table.attributes), _SHARE_OF_COLUMNS.get(layout)
+    n_columns, share = len(table.attributes), _SHARE_OF_COLUMNS.get(kind)
     size = None if share is None else max(round(share * n_columns), 1)
     columns = disperse(n_columns, n_tables, rng, size)
-    if layout == "paper":
+    if kind == "paper":
         return [(np.arange(len(labels)), own) for own in columns]
-    if layout == "skewed":
+    if kind == "skewed":
         owners = _skewed_owners(labels, n_tables, rng)
-    elif layout == "shifted":
+    elif kind == "shifted":
         owners = _shifted_owners(table, n_tables, rng)
     else:
         owners = rng.permutation(len(labels)) % n_tables

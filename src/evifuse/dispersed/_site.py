@@ -12,27 +12,23 @@ from evifuse.errors import InputError
 from evifuse.fusion import learn_templates
 from evifuse.local import (
     CODE,
+    FEWEST_TO_CALIBRATE,
+    Calibrator,
     Ranges,
     RidgeBayes,
     Scaling,
     Strangeness,
-    combined,
-    evidence,
-    fit_weights,
     held_out_probabilities,
     held_out_sample,
-    matching_prior,
 )
 from evifuse.sites import HeldOut, Part, outline, summarise
 from evifuse.tabular import AnyClassifier, Table, encode_target, fold
 
 _TEMPLATE_ROWS = 1000  # of each class; scoring every row against every other would be quadratic
-_FEWEST_TO_WEIGH = 20  # fewer rows say nothing about a classifier, and many refuse their folds
 # Of a range, by which a query may lie outside it. A similarity falls evenly with the distance,
 # until it is 0 for all rows alike.
 _MARGIN, _SIMILARITY_MARGIN = 0.1, 0.5
 _SCORE_STEP = 0.1  # of an outlier score's logarithm; a finer one would tell of single rows
-_FIRST_WEIGHT = 1.0  # until its table shows otherwise, a classifier is taken at its word
 
 
 class Site:
@@ -63,7 +59,7 @@ class Site:
         self.ranges = Ranges(own)
         self.prior = np.bincount(labels) / len(labels)
         self.strangeness: Strangeness | None = None
-        self.weights: Floats | None = None
+        self.calibrator: Calibrator | None = None
         self.is_product = recipe.is_product
         if recipe.is_product and not is_alone:
             self.scaling = Scaling(own)
@@ -111,19 +107,11 @@ class Site:
         return Evidence(scores, asked, strangeness, present, places)
 
     def _calibrate(self, estimator: Any, table: Table, labels: Labels, seed: int) -> None:
-        self.weights, self.base, self.usual = np.array([_FIRST_WEIGHT]), self.prior, self.prior
-        if len(labels) >= _FEWEST_TO_WEIGH:
+        self.calibrator = Calibrator(self.prior)
+        if len(labels) >= FEWEST_TO_CALIBRATE:
             rows, held_out = held_out_probabilities(self.model, estimator, table, labels, seed)
-            # A classifier that was trained with class weights has other shares than the table.
-            self.usual = (held_out.mean(axis=0) + self.prior / len(rows)) / (1 + 1 / len(rows))
-            said, groups = evidence(held_out, self.usual)[None], table.take(rows).groups
-            self.weights = fit_weights(said, labels[rows], self.prior, self.weights, groups=groups)
-            self.base = matching_prior(
-                combined(said, self.weights, self.prior), self.prior, self.prior
-            )
+            self.calibrator.fit(held_out, labels[rows], table.take(rows).groups)
 
     def _scores(self, table: Table) -> Floats:
         scores = self.model.scores(table)
-        if self.weights is None:
-            return scores
-        return combined(evidence(scores, self.usual)[None], self.weights, self.base)
+        return scores if self.calibrator is None else self.calibrator(scores)

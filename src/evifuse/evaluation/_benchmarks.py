@@ -1,7 +1,9 @@
 """The two experiments: local tables, and few labels."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from numbers import Integral, Real
 from typing import Any, get_args
 
@@ -16,7 +18,12 @@ from evifuse.evaluation.draws import SITES, TRAIN_SHARE, WHOLE, Draw, LabelsDraw
 from evifuse.evaluation.label_rivals import CLASSIFIERS, USUAL_CLASSIFIERS
 from evifuse.evaluation.methods import FUSIONS, USUAL_K, Method, resolve_methods
 from evifuse.evaluation.pooling import Pooled
-from evifuse.evaluation.table_rivals import TABLE_RIVALS, USUAL_METHODS
+from evifuse.evaluation.table_rivals import (
+    ON_LOCAL_MODELS,
+    SITE_METHODS,
+    TABLE_RIVALS,
+    USUAL_METHODS,
+)
 from evifuse.evaluation.wording import words
 from evifuse.tasks.runner import Runner
 from evifuse.tasks.seeds import rng_for
@@ -48,7 +55,7 @@ def benchmark(
     ----------
     datasets : list, or dict from a label to a data set
         Each is a name in the catalogue, a path or a data frame. By default, the 20 evaluation
-        data sets.
+        data sets or, with ``site="site"``, the ten that have real sites.
     methods : list, or dict from a label to a method
         Each is a built-in name, ``FILE.py:NAME``, a function of profiles, a classifier of
         profiles, or any object with ``fit_tables``, ``predict_proba`` and ``classes_``. The
@@ -59,12 +66,12 @@ def benchmark(
     site : column name, optional
         Its values are the tables, and each is tested on its own rows. A method that has
         ``adapt(table, target)`` is adapted to each site first.
-    layouts : list of {"paper", "apart", "overlap", "skewed", "shifted"}
+    layouts : list of {"paper", "apart", "overlap", "skewed", "shifted", "overlap_20", "skewed_20"}
         How the rows and columns are cut. By default the first four, or none beside a ``site``.
         Only in "paper" do the tables have the same rows, so a classifier of profiles runs there
         alone, and a method that pools rows everywhere else.
     n_tables : int or list of int
-        Several take turns.
+        Several take turns. A layout that ends in "_20" always has 20.
     repeats : int
         The number of draws.
     seed : int
@@ -83,9 +90,8 @@ def benchmark(
     -------
     Result
     """
-    resolved = resolve_methods(
-        USUAL_METHODS if methods is None else methods, FUSIONS | TABLE_RIVALS
-    )
+    usual = USUAL_METHODS if site is None else SITE_METHODS
+    resolved = resolve_methods(usual if methods is None else methods, FUSIONS | TABLE_RIVALS)
     own = [] if site is None else [SITES]
     cuts = dict.fromkeys([*own, *_several(layouts or own or USUAL_LAYOUTS)])
     for layout in cuts.keys() - {*LAYOUTS, *own}:
@@ -130,7 +136,7 @@ def few_labels(
     methods : list, or dict from a label to a method
         Each is a built-in name, ``FILE.py:NAME`` or a classifier. If its ``fit`` takes
         ``X_unlabelled``, it gets the test rows there. Without ``predict_proba`` it has no log
-        loss. By default ``CredalFusion()``, its own classifier and six rivals.
+        loss. By default ``CredalFusion()``, its own classifier and the rivals.
     labelled : float
         The share of the rows that have a label.
     corruption : name, list of names, or dict from a name to the share that it damages
@@ -189,7 +195,7 @@ def _load(
     datasets: Any, target: Any, site: Any, reading: Any, max_rows: int | None, seed: int
 ) -> list[Dataset]:
     if datasets is None:
-        datasets = list(suite("evaluation").values())
+        datasets = list(suite("evaluation" if site is None else "sites/evaluation").values())
     sources = datasets if isinstance(datasets, Mapping | list | tuple) else [datasets]
     if not sources:
         raise InputError("there is no data set to run on")
@@ -208,8 +214,18 @@ def _run(
     runner: Runner,
     test_share: float,
 ) -> Result:
-    tasks = [{"method": methods[key["method"]], "draw": draw, "k": k} for key, draw in fits]
-    results = runner.map(scored, tasks, "fits", lambda task: task["draw"].data.X.size)
+    batches: dict[object, list[int]] = defaultdict(list)
+    for i, (key, _) in enumerate(fits):
+        method = methods[key["method"]]
+        shares = not method.is_own and method.spec in ON_LOCAL_MODELS
+        batches[tuple((key | {"method": None}).values()) if shares else i].append(i)
+    tasks = [
+        {"methods": [methods[fits[i][0]["method"]] for i in own], "draw": fits[own[0]][1], "k": k}
+        for own in batches.values()
+    ]
+    found = runner.map(scored, tasks, "fits", lambda task: task["draw"].data.X.size)
+    by_fit = dict(zip(chain(*batches.values()), chain(*found), strict=True))
+    results = [by_fit[i] for i in range(len(fits))]
     whole, by_site = [], []
     for (key, _), (first, *rest) in zip(fits, results, strict=True):
         whole.append(key | first)

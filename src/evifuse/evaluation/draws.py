@@ -1,5 +1,6 @@
 """A draw is one seeded split of a data set, with its local tables or its few labels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,7 @@ from evifuse.errors import InputError
 from evifuse.evaluation.measures import measures
 from evifuse.evaluation.methods import USUAL_K, Method
 from evifuse.evaluation.problems import Answer, Problem
+from evifuse.local import sharing_fits
 from evifuse.tasks.seeds import rng_for, seed_for
 
 SITES, WHOLE = "sites", "whole"
@@ -133,7 +135,13 @@ def outcome(method: Method, draw: Draw, k: int = USUAL_K) -> Outcome | None:
     return Outcome(answer, rows, draw.data.labels[rows], problem.sites, problem.prior)
 
 
-def scored(method: Method, draw: Draw, k: int = USUAL_K) -> list[dict[str, Any]]:
+def scored(methods: Sequence[Method], draw: Draw, k: int = USUAL_K) -> list[list[dict[str, Any]]]:
+    """The task behind the benchmarks: some methods that may share their local models."""
+    with sharing_fits():
+        return [_measured(method, draw, k) for method in methods]
+
+
+def _measured(method: Method, draw: Draw, k: int) -> list[dict[str, Any]]:
     """The measures of an outcome: on all its rows, and then on each site's."""
     if (found := outcome(method, draw, k)) is None:
         raise InputError(f"{draw.data.name}: its training rows have no value")

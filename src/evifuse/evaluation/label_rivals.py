@@ -10,7 +10,9 @@ from sklearn.ensemble import (
     HistGradientBoostingClassifier,
     RandomForestClassifier,
 )
-from sklearn.linear_model import LogisticRegression
+from sklearn.experimental import enable_iterative_imputer  # noqa: F401
+from sklearn.impute import IterativeImputer
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
@@ -19,17 +21,20 @@ from sklearn.tree import DecisionTreeClassifier
 
 from evifuse.arrays import Floats
 from evifuse.credal import CredalFusion
+from evifuse.evaluation.calibration import Calibrated
 from evifuse.local import RidgeBayes
 from evifuse.tabular import NumericEncoder, stratified_folds
 from evifuse.ties import jittered
 
 FUSED, OWN_CLASSIFIER, FOREST = "CredalFusion()", "its classifier alone", "random forest"
+IMPUTED = "imputed extra trees"
 _LEAF_ROWS = 5  # boosting's default of 20 could not split the smallest training sets at all
 _SVM_FOLDS = 3
 _SVM_PENALTIES = (0.3, 1, 10, 100)
 _SVM_WIDTHS = (0.1, 0.3, 1, 3)  # times scikit-learn's own choice of γ
 _SELF_TRAINING_ROUNDS = 4  # each is a whole forest, and the later ones add few rows
 _NEIGHBOURS = 10
+_IMPUTER_PENALTY, _IMPUTER_ROUNDS = 100.0, 3
 
 
 class _Rival(ClassifierMixin, BaseEstimator):
@@ -77,6 +82,21 @@ class Spreading(_Rival):
         return said / said.sum(axis=1, keepdims=True)
 
 
+class ImputedTrees(_Rival):
+    """Each missing cell is predicted from the row's others, as the unlabelled rows teach too."""
+
+    def predict_proba(self, X: Floats) -> Floats:
+        points = self._with_unlabelled(X)[0]
+        if np.isnan(points).any():
+            regression = Ridge(_IMPUTER_PENALTY)
+            points = IterativeImputer(
+                regression, max_iter=_IMPUTER_ROUNDS, keep_empty_features=True
+            ).fit_transform(points)
+        labelled, queries = np.split(points, [len(self.labels_)])
+        trees = Calibrated(ExtraTreesClassifier(), self.random_state)
+        return trees.fit(labelled, self.labels_).predict_proba(queries)
+
+
 def on_scaled_numbers(classifier: Any) -> Pipeline:
     return make_pipeline(NumericEncoder(scale=True), classifier)
 
@@ -90,6 +110,7 @@ GIVEN = {
 LABEL_RIVALS = {
     FOREST: GIVEN[FOREST],
     "extra trees": ExtraTreesClassifier(),
+    IMPUTED: make_pipeline(NumericEncoder(scale=True, impute=False), ImputedTrees()),
     "boosting": HistGradientBoostingClassifier(min_samples_leaf=_LEAF_ROWS),
     "tuned SVM": on_scaled_numbers(TunedSVM()),
     "self-trained extra trees": on_scaled_numbers(SelfTrainedTrees()),

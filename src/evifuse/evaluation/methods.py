@@ -13,13 +13,15 @@ from evifuse.errors import InputError, MethodError, unknown
 from evifuse.evaluation.pooling import Pooled
 from evifuse.federated import FederatedClassifier
 from evifuse.fusion import FUSERS, learner_for
+from evifuse.local import RidgeBayes
 from evifuse.neighbors import GowerKNN, Missing
 from evifuse.tabular import unset_seeds
 from evifuse.tasks.user_code import UserCode, is_user_code, load_user_code
 
 FUSIONS: dict[str, Any] = {
-    "default": DispersedClassifier(),
-    "product": DispersedClassifier(fuser="product"),
+    # Named, the default local model keeps its fixed seed, so that other methods can share its fits.
+    "default": DispersedClassifier(RidgeBayes()),
+    "product": DispersedClassifier(RidgeBayes(), fuser="product"),
     "federated": FederatedClassifier(),
     "credal": DispersedClassifier(CredalFusion(), fuser="sum"),
     **{name: name for name in FUSERS},

@@ -1,5 +1,6 @@
 """Any classifier as a method on tables."""
 
+import copy
 from collections.abc import Hashable, Mapping
 from typing import Any, Self
 
@@ -9,6 +10,8 @@ from sklearn.utils.metaestimators import available_if
 
 from evifuse.local import with_people
 from evifuse.tabular import AnyClassifier, Table, encode_target
+
+_SITE = "the site (evifuse)"  # unlike a name that a user would give
 
 
 class Pooled(BaseEstimator):
@@ -51,3 +54,27 @@ class Pooled(BaseEstimator):
 
     def _conformed(self, X: Any) -> Table:
         return Table.of(X).conform(self.schema_, lenient=set(self.schema_.names))
+
+
+class PooledWithSite(Pooled):
+    """With the site as one more column. For an object of no known site, that is missing."""
+
+    site_: str | None
+
+    def fit_tables(
+        self, tables: Mapping[str, pd.DataFrame], target: Hashable, groups: Any = None
+    ) -> Self:
+        self.names_, self.site_ = list(tables), None
+        marked = {name: self._marked(table, name) for name, table in tables.items()}
+        return super().fit_tables(marked, target, groups)
+
+    def at_site(self, name: str) -> Self:
+        own = copy.copy(self)
+        own.site_ = name
+        return own
+
+    def _marked(self, rows: pd.DataFrame, site: str | None) -> pd.DataFrame:
+        return rows.assign(**{_SITE: pd.Categorical([site] * len(rows), self.names_)})
+
+    def _conformed(self, X: Any) -> Table:
+        return super()._conformed(self._marked(X, self.site_))

@@ -69,18 +69,23 @@ class Problem:
             warnings.simplefilter("ignore", ConvergenceWarning)  # it would come once for each fit
             model = method.estimator(self.seed, k, missing)
             self._fit(model, method)
-            if self.sites is None or not hasattr(model, "adapt"):
+            adapts = hasattr(model, "adapt") or (not method.is_own and hasattr(model, "at_site"))
+            if self.sites is None or not adapts:
                 return self._ask(model, method, self.queries)
             whole = self._guess()
             for site in pd.unique(self.sites):
-                own, rows = copy.deepcopy(model), self.sites == site
-                if site in self.tables:
-                    people = {} if self.groups is None else {"groups": self.groups[site]}
-                    options = _taken(own.adapt, people)
-                    own = own.adapt(self.tables[site].copy(), self.target, **options) or own
+                own = self._adapted(model, method, site) if site in self.tables else model
+                rows = self.sites == site
                 part = self._ask(own, method, self.queries[rows])
                 whole.probabilities[rows], whole.decisions[rows] = part
         return whole
+
+    def _adapted(self, model: Any, method: Method, site: str) -> Any:
+        if not hasattr(model, "adapt"):  # one of our rivals, which knows the sites by name
+            return model.at_site(site)
+        own = copy.deepcopy(model) if method.is_own else model
+        people = {} if self.groups is None else {"groups": self.groups[site]}
+        return own.adapt(self.tables[site].copy(), self.target, **_taken(own.adapt, people)) or own
 
     def _guess(self) -> Answer:
         said = np.tile(self.prior, (len(self.queries), 1))

@@ -1,27 +1,35 @@
-"""What a user could do with local tables, without evifuse's fusion."""
+"""What a user could do with local tables, without evifuse's fusions."""
 
+import copy
 from collections.abc import Hashable, Mapping
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
-from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 
 from evifuse.arrays import Floats
-from evifuse.evaluation.pooling import Pooled
+from evifuse.evaluation.calibration import Calibrated
+from evifuse.evaluation.pooling import Pooled, PooledWithSite
 from evifuse.local import RidgeBayes
 from evifuse.tabular import NumericEncoder, Table
 
-VOTE, POOLED = "vote of extra trees", "pooled extra trees"
-POOLED_LOGISTIC, BEST_TABLE = "pooled logistic regression", "best table alone"
+VOTE, ALONE, BEST_TABLE = "vote of extra trees", "each site alone", "best table alone"
+FEDERATED_LOGISTIC, MAJORITY = "federated logistic regression", "majority class"
+POOLED, POOLED_LOGISTIC = "pooled extra trees", "pooled logistic regression"
+POOLED_BOOSTING, POOLED_OWN = "pooled gradient boosting", "pooled RidgeBayes"
+BOOSTING_WITH_SITE, OWN_WITH_SITE = f"{POOLED_BOOSTING} with site", f"{POOLED_OWN} with site"
+
+_VOTE_POWER = 2.0
 
 
-class Vote(BaseEstimator):
-    """A classifier on each table; their probabilities are averaged by the tables' sizes."""
+class _OnEachTable(BaseEstimator):
+    """A classifier is fitted on each table."""
 
     def __init__(self, classifier: Any) -> None:
         self.classifier = classifier
@@ -29,50 +37,126 @@ class Vote(BaseEstimator):
     def fit_tables(
         self, tables: Mapping[str, pd.DataFrame], target: Hashable, groups: Any = None
     ) -> Self:
-        self.models_ = [
-            Pooled(self.classifier).fit_tables({n: t}, target, groups) for n, t in tables.items()
-        ]
-        self.weights_ = np.array([len(table) for table in tables.values()])
-        self.classes_ = np.unique(np.concatenate([model.classes_ for model in self.models_]))
+        self.sizes_ = {name: len(table) for name, table in tables.items()}
+        self.models_ = {
+            name: Pooled(self.classifier).fit_tables({name: table}, target, groups)
+            for name, table in tables.items()
+        }
+        self.classes_ = np.unique(np.concatenate([one.classes_ for one in self.models_.values()]))
         return self
 
+    def _said(self, model: Pooled, queries: Table) -> Floats:
+        said = np.zeros((len(queries), len(self.classes_)))
+        said[:, np.searchsorted(self.classes_, model.classes_)] = model.predict_proba(queries)
+        return said
+
+
+class Vote(_OnEachTable):
+    """The tables' probabilities are averaged by their sizes, and then sharpened.
+
+    No row spans the tables, so this temperature cannot come from held-out rows. As for our product
+    rule, it was set on the development data.
+    """
+
     def predict_proba(self, X: Any) -> Floats:
-        queries, total = Table.of(X), np.zeros((len(X), len(self.classes_)))
-        for model, weight in zip(self.models_, self.weights_, strict=True):
-            own = np.searchsorted(self.classes_, model.classes_)
-            total[:, own] += weight * model.predict_proba(queries) if weight else 0
-        return total / total.sum(axis=1, keepdims=True)
+        queries = Table.of(X)
+        total = np.sum(
+            [self.sizes_[name] * self._said(one, queries) for name, one in self.models_.items()],
+            axis=0,
+        )
+        return total**_VOTE_POWER / (total**_VOTE_POWER).sum(axis=1, keepdims=True)
 
 
-class BestTable(Vote):
+class Alone(_OnEachTable):
+    """The tables take turns to answer, which measures their mean. A real site answers for itself.
+
+    Classes that a table has never seen share the probability of one more row, at most.
+    """
+
+    def at_site(self, name: str) -> Self:
+        own = copy.copy(self)
+        own.models_ = {name: self.models_[name]}
+        return own
+
+    def predict_proba(self, X: Any) -> Floats:
+        queries, n_tables = Table.of(X), len(self.models_)
+        said = np.empty((len(queries), len(self.classes_)))
+        for i, (name, model) in enumerate(list(self.models_.items())[: len(queries)]):
+            own = self._said(model, queries.take(turn := slice(i, None, n_tables)))
+            unseen = ~np.isin(self.classes_, model.classes_)
+            own[:, unseen] = 1 / (self.sizes_[name] * len(self.classes_))
+            said[turn] = own / own.sum(axis=1, keepdims=True)
+        return said
+
+
+class BestTable(BaseEstimator):
     """``RidgeBayes`` on the one table where it learns most about its own held-out rows."""
 
     def fit_tables(
         self, tables: Mapping[str, pd.DataFrame], target: Hashable, groups: Any = None
     ) -> Self:
-        gains = []
-        for pooled, table in zip(
-            super().fit_tables(tables, target, groups).models_, tables.values(), strict=True
-        ):
+        each, gains = Alone(RidgeBayes()).fit_tables(tables, target, groups), []
+        for pooled, table in zip(each.models_.values(), tables.values(), strict=True):
             model = pooled.fitted_.model
             own = np.searchsorted(model.classes_, table[target].to_numpy()[model.checked_])
             gains.append(
                 np.log(model.held_out_[np.arange(len(own)), own] / model.prior_[own]).mean()
             )
-        self.weights_ = np.arange(len(gains)) == np.argmax(gains)
+        self.best_, self.classes_ = each.at_site(list(tables)[np.argmax(gains)]), each.classes_
         return self
 
+    def predict_proba(self, X: Any) -> Floats:
+        return self.best_.predict_proba(X)
 
-def _with_means(classifier: Any) -> Pooled:
+
+def _with_means(classifier: Any) -> Pipeline:
     """An absent cell gets its column's mean, which is 0 once the columns are centred."""
     filler = SimpleImputer(strategy="constant", keep_empty_features=True)
-    return Pooled(make_pipeline(NumericEncoder(scale=True, impute=False), filler, classifier))
+    return make_pipeline(NumericEncoder(scale=True, impute=False), filler, classifier)
 
+
+_LOGISTIC = Calibrated(_with_means(LogisticRegression(max_iter=1000)))
+# Smaller trees and leaves than scikit-learn's defaults, and a penalty, did better on the
+# development data.
+_BOOSTING = Calibrated(
+    HistGradientBoostingClassifier(
+        max_iter=50,
+        learning_rate=0.15,
+        max_leaf_nodes=12,
+        min_samples_leaf=5,
+        l2_regularization=1,
+        max_features=0.3,
+        max_bins=63,
+    )
+)
 
 TABLE_RIVALS = {
     VOTE: Vote(ExtraTreesClassifier()),
-    POOLED: _with_means(ExtraTreesClassifier()),
-    POOLED_LOGISTIC: _with_means(LogisticRegression(max_iter=1000)),
-    BEST_TABLE: BestTable(RidgeBayes()),
+    ALONE: Alone(RidgeBayes()),
+    BEST_TABLE: BestTable(),
+    # Summing the sites' gradients until they vanish gives exactly this model.
+    FEDERATED_LOGISTIC: PooledWithSite(_LOGISTIC),
+    MAJORITY: Pooled(DummyClassifier()),
+    POOLED: Pooled(Calibrated(_with_means(ExtraTreesClassifier()))),
+    POOLED_LOGISTIC: Pooled(_LOGISTIC),
+    POOLED_BOOSTING: Pooled(_BOOSTING),
+    POOLED_OWN: Pooled(RidgeBayes()),
+    BOOSTING_WITH_SITE: PooledWithSite(_BOOSTING),
+    OWN_WITH_SITE: PooledWithSite(RidgeBayes()),
 }
-USUAL_METHODS = ("default", "sum", *TABLE_RIVALS)
+APART = (VOTE, FEDERATED_LOGISTIC, ALONE, "sum", MAJORITY)
+"""The usual rivals that share no row."""
+POOLING = (POOLED, POOLED_BOOSTING, POOLED_OWN)
+USUAL_METHODS = ("default", "federated", *APART, *POOLING)
+SITE_METHODS = (
+    "federated",
+    "default",
+    ALONE,
+    FEDERATED_LOGISTIC,
+    MAJORITY,
+    OWN_WITH_SITE,
+    BOOSTING_WITH_SITE,
+)
+"""The usual methods at real sites, where a pooled model should know the site."""
+ON_LOCAL_MODELS = ("default", "product", "federated", ALONE, BEST_TABLE)
+"""These fit ``RidgeBayes()`` on each table, so they run together and share those fits."""

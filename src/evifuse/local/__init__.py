@@ -1,11 +1,12 @@
 """The default model of one table, and the parts that the fusions share with it."""
 
+from evifuse.local._calibrator import FEWEST_TO_CALIBRATE, Calibrator
 from evifuse.local._covariance import GapFiller
 from evifuse.local._held_out import held_out_probabilities, held_out_sample
 from evifuse.local._people import repeated_visits, visit_weights, with_people
 from evifuse.local._ranges import CODE, FAR, Places, Ranges, evident_codes
 from evifuse.local._ridge import KernelRidge
-from evifuse.local._ridge_bayes import RidgeBayes
+from evifuse.local._ridge_bayes import RidgeBayes, sharing_fits
 from evifuse.local._scaling import Scaling
 from evifuse.local._strangeness import Strangeness
 from evifuse.local._weighing import combined, evidence, fit_weights, matching_prior
@@ -13,6 +14,8 @@ from evifuse.local._weighing import combined, evidence, fit_weights, matching_pr
 __all__ = [
     "CODE",
     "FAR",
+    "FEWEST_TO_CALIBRATE",
+    "Calibrator",
     "GapFiller",
     "KernelRidge",
     "Places",
@@ -28,6 +31,7 @@ __all__ = [
     "held_out_sample",
     "matching_prior",
     "repeated_visits",
+    "sharing_fits",
     "visit_weights",
     "with_people",
 ]

@@ -1,7 +1,11 @@
 """The default local model."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, Self
 
+import joblib
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
@@ -26,6 +30,18 @@ _MOST_ROWS = 6000  # for all but the trees; 400 landmarks can learn little more
 _MOST_VISITS = 30  # of one person, likewise; leaving them out together is cubic in them
 _MOST_COLUMNS = 256  # for the models with a covariance matrix, whose time is cubic in them
 _DENSITY_FOLDS = 5
+
+_SHARED_FITS: ContextVar[dict[str, dict[str, Any]] | None] = ContextVar("fits", default=None)
+
+
+@contextmanager
+def sharing_fits() -> Iterator[None]:
+    """Within this, models with the same seed and the same rows are fitted only once."""
+    token = _SHARED_FITS.set({})
+    try:
+        yield
+    finally:
+        _SHARED_FITS.reset(token)
 
 
 class RidgeBayes(TableClassifier):
@@ -74,6 +90,19 @@ class RidgeBayes(TableClassifier):
         return super().fit(with_people(Table.of(X), groups), y)
 
     def _fit(self, table: Table, labels: Labels) -> None:
+        shared = _SHARED_FITS.get()
+        if shared is None or not isinstance(self.random_state, int):
+            return self._fit_anew(table, labels)
+        rows = np.ascontiguousarray(table.values), table.groups, labels
+        key = joblib.hash((self.random_state, repr(table.attributes), rows))
+        if key not in shared:
+            fresh = RidgeBayes(random_state=self.random_state)
+            fresh.classes_ = self.classes_
+            fresh._fit_anew(table, labels)
+            shared[key] = {name: own for name, own in vars(fresh).items() if name != "classes_"}
+        vars(self).update(shared[key])
+
+    def _fit_anew(self, table: Table, labels: Labels) -> None:
         self.prior_ = np.bincount(labels) / len(labels)
         self.by_name_ = np.argsort(list(map(str, table.names)), kind="stable")
         self.shares_ = ClassShares(table := table.select(self.by_name_), labels)

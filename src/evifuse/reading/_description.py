@@ -43,7 +43,7 @@ class Column(Section):
 
     name: str
     type: Literal["numeric", "nominal", "binary", "ordered", "date"] = "numeric"
-    role: Literal["feature", "target", "id", "ignore"] = "feature"
+    role: Literal["feature", "target", "id", "site", "ignore"] = "feature"
     levels: list[str] | None = None  # of an ordered column, lowest first
     missing: list[str] = []
     recode: dict[str, str] = {}
