@@ -51,12 +51,16 @@ def described(cli, tables):
     return cli("federate plan north.1 south.1 east.1 --out plan.2")
 
 
-@pytest.fixture
-def exchanged(cli, described):
+def rounds_2_and_3(cli):
     for n, then in ((2, f"plan {FIRST_SUMS} --out plan.3"), (3, f"fit {SECOND_SUMS} --out model")):
         for site in SITES:
             cli(f"federate sum {site}.csv --plan plan.{n} --key {site}.key --out {site}.{n}")
         cli(f"federate {then} --plan plan.{n}")
+
+
+@pytest.fixture
+def exchanged(cli, described):
+    rounds_2_and_3(cli)
     cli("federate adapt north.csv --model model --key north.key --out own")
 
 
@@ -192,12 +196,27 @@ def test_a_query_has_the_sites_missing_codes_and_dates(cli, tables):
     days = pd.date_range("2020-01-01", periods=80, freq="5D").strftime("%d/%m/%Y")
     for site, table in tables.items():
         table.assign(seen=days).to_csv(f"{site}.csv", index=False)
-        cli(f"federate describe {site}.csv --target dx --missing 0 --key {site}.key --out {site}.1")
+        options = f"--target dx --missing 0 {'99' * (site == 'north')}"
+        cli(f"federate describe {site}.csv {options} --key {site}.key --out {site}.1")
     cli("federate plan north.1 south.1 east.1 --out plan.2")
-    for n, then in ((2, f"plan {FIRST_SUMS} --out plan.3"), (3, f"fit {SECOND_SUMS} --out model")):
-        for site in SITES:
-            cli(f"federate sum {site}.csv --plan plan.{n} --key {site}.key --out {site}.{n}")
-        cli(f"federate {then} --plan plan.{n}")
-    Path("a.csv").write_text("glucose,pain,seen\n0,none,02/03/2020\n")
-    Path("b.csv").write_text("glucose,pain,seen\n,none,2020-03-02\n")
-    assert cli("predict a.csv --model model").out == cli("predict b.csv --model model").out
+    rounds_2_and_3(cli)
+
+    def answer(row):
+        Path("new.csv").write_text(f"glucose,pain,seen\n{row}\n")
+        return cli("predict new.csv --model model").out
+
+    blank = answer(",none,2020-03-02")
+    assert answer("0,none,02/03/2020") == blank
+    assert answer("99,none,2020-03-02") != blank  # a real glucose at the other sites
+
+
+def test_names_with_many_visits_do_not_leave_as_categories(cli, refused):
+    rows = patients(240, 0).drop(columns="patient_id")
+    rows.assign(
+        who=[f"Person {i // 6}" for i in range(240)], age=np.arange(240) // 6 % 17 + 40
+    ).to_csv("visits.csv", index=False)
+    describe = "federate describe visits.csv --target dx --key key --out told"
+    refused(describe, "'who' seems to name people")
+    cli(f"{describe} --identifier who")
+    assert b"Person" not in Path("told").read_bytes()
+    refused(f"{describe} --identifier who --name other", "a --key of its own")

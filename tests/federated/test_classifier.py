@@ -142,3 +142,29 @@ def test_it_is_a_method_of_the_benchmark_at_cut_and_at_real_sites(rng):
     )
     errors = found.scores.set_index("layout")["error"]
     assert errors["sites"] < 0.15 < errors["shifted"] < 0.35
+
+
+def test_an_arrays_columns_are_in_the_tables_order(rng):
+    rows = marks(rng, 200)[["c", "a", "b", "y"]].assign(a=lambda rows: 50 * rows["a"])
+    X = rows.drop(columns="y")
+    joint = FederatedClassifier().fit_tables(halves(rows), "y")
+    for model in (joint, joint.adapt(rows, "y")):
+        assert_allclose(model.predict_proba(X.to_numpy()), model.predict_proba(X))
+    unnamed = FederatedClassifier().fit(X.to_numpy(), rows["y"]).adapt(rows, "y")
+    assert unnamed.score(X.to_numpy(), rows["y"]) > 0.75
+
+
+def test_a_flag_that_is_rare_at_each_site_still_counts(rng):
+    flag = np.arange(100) < 4
+    tables = [
+        marks(rng, 100).assign(flag=1 * flag, y=np.where(flag, "ill", "well")) for _ in range(6)
+    ]
+    query = pd.DataFrame({"flag": [0, 1], "a": 0.5})
+    assert FederatedClassifier().fit_tables(tables, "y").predict(query).tolist() == ["well", "ill"]
+
+
+def test_a_code_in_a_sites_own_table_counts_as_missing(rng):
+    rows = marks(rng, 400)
+    coded, blank = (rows.assign(a=rows["a"].mask(rows.index < 40, mark)) for mark in (9999, np.nan))
+    first, second = (FederatedClassifier().fit_tables(halves(t), "y") for t in (coded, blank))
+    assert_allclose(first.predict_proba(rows), second.predict_proba(rows), atol=1e-9)

@@ -164,3 +164,9 @@ def test_masks_refuse_a_weak_key_and_sums_that_would_wrap_round():
     for value in (5e9, np.nan):
         with pytest.raises(InputError, match="too large"):
             masked({"a": np.array([value])}, key, [public_key(key), "11" * 32], "plan")
+
+
+def test_one_persons_many_visits_do_not_become_the_mean():
+    rows = table(100).assign(dose=[137.25] * 9 + [20, 45.5, 60, 310] + [np.nan] * 87)
+    (part,) = local_parts([rows], "y", [np.r_[[0] * 9, 1:92]]).values()
+    assert "137.25" not in describe("site", part).model_dump_json()

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from evifuse.federated.files import File, Key
     from evifuse.federated.site import SiteTable
 
+_LITTLE_WEIGHT = 0.1
 _STEPS = """Build one model from several sites' tables, with no row leaving its site.
 
 Each site runs `describe`, and the coordinator `plan`. Each site runs `sum`, and the coordinator
@@ -75,10 +76,12 @@ def describe(options: Namespace) -> None:
 def plan(options: Namespace) -> None:
     """At the coordinator: make the next plan, from the descriptions or from the first sums."""
     from evifuse.federated.coordinator import first_plan, second_plan
-    from evifuse.federated.files import Description, MaskedSums, Plan
+    from evifuse.federated.files import Description, File, MaskedSums, Plan
 
     _check_output(options.out, [*options.files, options.plan])
     if options.plan is None:
+        if isinstance(File.read(options.files[0]), MaskedSums):
+            raise InputError("these are sums; name the plan that they answer with --plan")
         descriptions = list(map(Description.read, options.files))
         made, alignment = first_plan(descriptions, options.accept or ())
         emit("".join(f"{line}\n" for line in alignment))
@@ -135,11 +138,11 @@ def adapt(options: Namespace) -> None:
     adaptation = estimator_of(model).adaptation_
     assert adaptation is not None
     write_atomically(options.out, model.to_bytes(), mode=PRIVATE)
+    share = float(adaptation.weights[0] / (adaptation.weights.sum() or 1))
     tell(
         f"Wrote {options.out}. It holds the rows of {key.name!r}, and must stay here.",
-        "The joint model has the weight {:.2f} in it, and the site's own model {:.2f}.".format(
-            *adaptation.weights
-        ),
+        f"The joint model has {share:.0%} of the weight in it, and the site's own model the rest."
+        + " So little is unusual: check the table's units and labels." * (share < _LITTLE_WEIGHT),
         "Next, to classify new objects:",
         f"  evifuse predict QUERY --model {_quoted(options.out)}",
     )

@@ -22,9 +22,7 @@ def audit(
     encoding = Encoding.agreed(federation)
     lines = [_holdings(federation, site) for site in range(len(descriptions))]
     if encoding.unused:
-        lines.append(
-            f"These columns are constant or too empty to be used: {_all(encoding.unused)}."
-        )
+        lines.append(f"These columns have too few values to be used: {_all(encoding.unused)}.")
     return encoding, lines
 
 

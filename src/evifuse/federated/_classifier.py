@@ -109,9 +109,10 @@ class FederatedClassifier(DecidingClassifier):
         self
         """
         accepted = [accept] if isinstance(accept, str) else accept
-        self._run_rounds(local_parts(tables, target, groups), target, accepted)
+        parts = local_parts(tables, target, groups)
+        self._run_rounds(parts, target, accepted)
         self.groups_column_ = groups if isinstance(groups, str | int) else None
-        return self._name_columns()
+        return self._name_columns([part.table.names for part in parts.values()])
 
     def adapt(
         self, table: Any, target: Hashable, *, groups: Any = None, took_part: bool = True
@@ -138,15 +139,19 @@ class FederatedClassifier(DecidingClassifier):
             groups = self.groups_column_
         people = groups if groups is None or isinstance(groups, str | int) else [groups]
         (part,) = local_parts([table], target, people).values()
+        if not self.schema_.named:
+            part = part._replace(table=replace(self._query(part.table), groups=part.table.groups))
         return self.adapted_to(part, took_part=took_part)
 
     @classmethod
-    def of(cls, joint: JointModel, accepted: Collection[Hashable] = ()) -> Self:
-        """The fitted estimator of a model that came from files.
+    def of(
+        cls, joint: JointModel, columns: Sequence[Sequence[str]], accepted: Collection[str]
+    ) -> Self:
+        """The fitted estimator of a model that came from files, with each site's ``columns``.
 
         :meta private:
         """
-        return cls()._use(joint, [], accepted)._name_columns()
+        return cls()._use(joint, [], accepted)._name_columns(columns)
 
     def adapted_to(self, part: Part, *, took_part: bool) -> Self:
         """``adapt``, for a table that has been converted already.
@@ -156,7 +161,8 @@ class FederatedClassifier(DecidingClassifier):
         adapted = copy.copy(self)
         with one_blas_thread():
             adapted.adaptation_ = Adaptation(self.joint_, part, took_part=took_part)
-        return adapted._name_columns() if self.schema_.named else adapted
+        names = self.schema_.names, part.table.names
+        return adapted._name_columns(names) if self.schema_.named else adapted
 
     def _run_rounds(self, parts: dict[str, Part], target: Hashable, accept: Any) -> None:
         with one_blas_thread():
@@ -177,9 +183,8 @@ class FederatedClassifier(DecidingClassifier):
         self.groups_column_ = None
         return self
 
-    def _name_columns(self) -> Self:
-        encoding, own = self.joint_.encoding, self.adaptation_
-        names = [[*encoding.layout.names, *encoding.unused], own.schema.names if own else []]
+    def _name_columns(self, names: Sequence[Sequence[Hashable]]) -> Self:
+        """In the tables' own order, by which an array's columns are then matched."""
         distinct = dict.fromkeys(name for spelled in unify(names) for name in spelled)
         self._fit_table(Table(tuple(map(Attribute, distinct)), np.empty((0, len(distinct)))))
         return self

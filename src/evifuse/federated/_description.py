@@ -4,7 +4,7 @@ import numpy as np
 
 from evifuse.federated._records import PEOPLE_DIGITS
 from evifuse.limits import check_limit
-from evifuse.local import visit_weights
+from evifuse.local import visit_weights, without_codes
 from evifuse.sites import FEWEST_PEOPLE, ColumnSummary, Part, TableSummary, summarise
 from evifuse.tabular import encode_target
 
@@ -24,7 +24,7 @@ def describe(name: str, part: Part) -> TableSummary:
     columns: list[ColumnSummary] = []
     n_blocks = min(-(-table.values.size // _BLOCK_CELLS), len(table.attributes))
     for block in np.array_split(np.arange(len(table.attributes)), n_blocks):
-        some = table.select(block)
+        some = without_codes(table.select(block))
         told = summarise(name, some, classes, labels, FEWEST_PEOPLE).columns
         columns += map(_with_coarse_counts, told, weights @ ~np.isnan(some.values), strict=True)
     widths = (len(one.levels) if one.kind == "categorical" else 1 for one in columns)

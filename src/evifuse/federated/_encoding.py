@@ -18,7 +18,7 @@ from evifuse.tabular import Attribute, Table, encode_target, fold, matcher, unif
 
 _FARTHEST = 6.0  # standard deviations, at which a value is clipped
 _USUAL = 4.0  # standard deviations; no site tells its range, so this stands in for it
-_CONSTANT = 1e-12  # a deviation this small, relative to the mean, is rounding
+_CONSTANT = 1e-9  # a deviation this small, relative to the mean, is rounding
 
 
 class Number(Record):
@@ -49,7 +49,7 @@ class Category(Record):
 
 
 class Encoding(Record):
-    """The classes and the columns of the model. ``unused`` columns are constant or too empty."""
+    """The classes and the columns of the model. ``unused`` columns have too few values."""
 
     classes: list[Any] = Field(min_length=2)
     numbers: list[Number]
@@ -70,8 +70,8 @@ class Encoding(Record):
                 unused.append(name)
         if not (numbers or categories):
             raise InputError(
-                f"no column can be used: one must vary among at least {FEWEST_PEOPLE} people, "
-                f"and a category needs {FEWEST_PEOPLE} people at one site"
+                f"no column can be used: a number or a category needs {FEWEST_PEOPLE} people "
+                "at one site"
             )
         classes = federation.classes.tolist()
         _check_limits(len(numbers) + sum(len(one.levels) for one in categories), len(classes))
@@ -131,7 +131,8 @@ class Encoding(Record):
         if strangers := [label for label, j in zip(own, positions, strict=True) if j is None]:
             raise InputError(
                 f"the table has the classes {listing(strangers)}, "
-                f"but the sites agreed on {listing(self.classes)}"
+                f"but the sites agreed on {listing(self.classes)}; "
+                "recode those rows or leave them out"
             )
         return np.array(positions, np.intp)[labels]
 
@@ -161,8 +162,9 @@ def _agreed(name: str, holders: Sequence[ColumnSummary]) -> Number | Category | 
     is_skewed = 2 * sum(one.n_present for one in numeric if one.is_skewed) > people
     is_rooted = is_skewed or not plain[1]  # the squares of tiny numbers are 0
     mean, deviation = root if is_rooted else plain
-    if deviation <= _CONSTANT * abs(mean):
-        return None
+    # A flag that few people have at each site looks constant, since extremes are pulled in. With
+    # a tiny deviation, any other value is clipped, so the column says only that it is another.
+    deviation = max(deviation, _CONSTANT * abs(mean)) or _CONSTANT
     codes: Counter[int] = Counter()
     for one in numeric:
         codes.update({int(code): count for code, count in one.levels.items()})

@@ -69,6 +69,7 @@ def _of_description(file: Description) -> Iterator[str]:
         "written there, and names every class, however rare. Its counts of people are rounded to "
         "fives, and its means and standard deviations to about a tenth of a standard deviation."
     )
+    yield f"The file's columns are {_all(column.name for column in file.conventions.columns)}."
     yield _statistics(file.table)
     yield f"{_FEWEST} at least {FEWEST_PEOPLE}. {_NOT_ANONYMOUS}"
 

@@ -24,7 +24,7 @@ def first_plan(
     keys = Counter(one.public_key for one in descriptions)
     names = Counter(one.table.name for one in descriptions)
     for one in descriptions:
-        if keys[one.public_key] > 1:
+        if keys[one.public_key] > 1:  # a key file belongs to one name
             raise InputError(f"the description of {one.table.name!r} is given twice")
         if names[one.table.name] > 1:
             raise InputError(f"two sites are called {one.table.name!r}; describe one with --name")

@@ -81,6 +81,10 @@ class Conventions(Record):
     columns: list[Column] = Field(min_length=1)
     naming: list[str]
 
+    @property
+    def features(self) -> list[str]:
+        return [column.label for column in self.columns if column.role == "feature"]
+
 
 class Description(File):
     called = "a site's description"

@@ -1,6 +1,7 @@
 """A site's steps of an exchange. Its key file remembers what it has told, and to whom."""
 
 import hashlib
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -24,9 +25,12 @@ from evifuse.federated.files import (
     Plan,
 )
 from evifuse.reading import Column, Layout
-from evifuse.sites import FEWEST_PEOPLE, Part, local_parts
+from evifuse.sites import FEWEST_PEOPLE, Part, TableSummary, local_parts
+from evifuse.tabular import fold
 from evifuse.threads import one_blas_thread
 
+_MANY_CATEGORIES = 10  # with fewer, another column could be constant in each by chance
+_NEARLY_ALL, _VARIED = 0.9, 0.8  # of the categories: agree in a column; at most, share its value
 _START_ANEW = "to start a new exchange, every site runs `describe` with a new --key"
 
 
@@ -49,6 +53,8 @@ class SiteTable:
         """A ``key`` that exists is kept, so that a site can mend its table after the audit."""
         if (people := len(np.unique(np.asarray(self.part.table.groups)))) < FEWEST_PEOPLE:
             raise InputError(f"a site needs {FEWEST_PEOPLE} people, and this table has {people}")
+        if key and key.name != name:
+            raise InputError(f"this key is that of {key.name!r}; give {name!r} a --key of its own")
         private_key = key.private_key if key else new_private_key()
         description = Description(
             public_key=public_key(private_key),
@@ -56,6 +62,7 @@ class SiteTable:
             table=describe(name, self.part),
             conventions=self._conventions(),
         )
+        _refuse_names(description.table, self.part, reading.get("keep", ()))
         if key and key.answers:
             if (key.table, key.description) != (self._digest, description.digest):
                 raise InputError(f"this key has answered for another description; {_START_ANEW}")
@@ -139,3 +146,27 @@ class SiteTable:
             columns=columns,
             naming=naming_columns([self.data]),
         )
+
+
+def _refuse_names(told: TableSummary, part: Part, kept: Collection[str]) -> None:
+    """A name with five visits looks like a category of five people, and would leave the site.
+
+    What gives it away is that its rows always agree in another column, such as age or sex.
+    """
+    for j, column in enumerate(told.columns):
+        is_many = column.kind == "categorical" and len(column.levels) >= _MANY_CATEGORIES
+        if not is_many or fold(column.name) in map(fold, kept):
+            continue
+        keys = pd.Series(part.table.values[:, j])
+        keys = keys.where(keys.map(keys.value_counts()) >= FEWEST_PEOPLE)
+        others = [(f"{name!r}", k) for k, name in enumerate(part.table.names) if k != j]
+        for name, k in [*others, ("their class", None)]:
+            values = np.asarray(part.y) if k is None else part.table.values[:, k]
+            groups = pd.Series(values).groupby(keys)
+            most_common = groups.first().value_counts(normalize=True).max()
+            if (groups.nunique() == 1).mean() >= _NEARLY_ALL and most_common <= _VARIED:
+                raise InputError(
+                    f"the column {column.name!r} seems to name people, since its rows with one "
+                    f"value agree in {name}. Pass it to --identifier, or to --keep if its "
+                    "values may leave the site"
+                )

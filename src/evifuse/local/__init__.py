@@ -3,7 +3,7 @@
 from evifuse.local._covariance import GapFiller
 from evifuse.local._held_out import held_out_probabilities, held_out_sample
 from evifuse.local._people import repeated_visits, visit_weights, with_people
-from evifuse.local._ranges import CODE, FAR, Places, Ranges, evident_codes
+from evifuse.local._ranges import CODE, FAR, Places, Ranges, evident_codes, without_codes
 from evifuse.local._ridge import KernelRidge
 from evifuse.local._ridge_bayes import RidgeBayes
 from evifuse.local._scaling import Scaling
@@ -30,4 +30,5 @@ __all__ = [
     "repeated_visits",
     "visit_weights",
     "with_people",
+    "without_codes",
 ]

@@ -58,3 +58,13 @@ def evident_codes(values: Floats, low: Floats, high: Floats) -> Mask:
     is_negative = (odd < 0) & (floor >= 0)
     found[rows, columns] = (np.isin(np.abs(odd), _CODES) | (odd == -9)) & (is_large | is_negative)
     return found
+
+
+def without_codes(table: Table) -> Table:
+    """A training table without its own evident codes, judged by the range of its other values."""
+    values = table.values
+    others = np.where(np.isin(np.abs(values), _CODES) | (values == -9), np.nan, values)
+    ranges = Ranges(replace(table, values=others))
+    return replace(
+        table, values=np.where(evident_codes(values, ranges.low, ranges.high), np.nan, values)
+    )

@@ -117,10 +117,13 @@ def summarise(
 
 
 def _of_numbers(values: Floats, members: csc_array, floor: float) -> list[dict[str, Any]]:
-    ordered = np.sort(values, axis=0)
-    n = np.count_nonzero(~np.isnan(values), axis=0)
-    pulled = np.clip((n - FEWEST_PEOPLE) // 2, 0, FEWEST_PEOPLE - 1)  # at each end
-    low, high = np.take_along_axis(ordered, np.stack([pulled, (n - 1 - pulled).clip(0)]), axis=0)
+    order = np.argsort(values, axis=0)
+    ordered = np.take_along_axis(values, order, axis=0)
+    so_far = (members.data[order] * ~np.isnan(ordered)).cumsum(axis=0).round(_PEOPLE_DIGITS)
+    n = so_far[-1]
+    pulled = np.clip((n - FEWEST_PEOPLE) // 2, 0, FEWEST_PEOPLE - 1)  # people, at each end
+    ends = np.stack([(so_far <= pulled).sum(axis=0), (so_far < n - pulled).sum(axis=0)])
+    low, high = np.take_along_axis(ordered, ends.clip(max=len(values) - 1), axis=0)
     inner = values.clip(low, high)
     plain, skew, _ = _moments(inner, members, floor)
     root, root_skew, class_means = _moments(np.cbrt(inner), members, floor)
