@@ -222,3 +222,9 @@ def test_credal_fusion_is_sure_just_outside_the_range_and_silent_on_an_empty_row
     outside, empty = model.predict_proba(pd.DataFrame({"glucose": [260, np.nan]}))[:, 0]
     assert outside > 0.95
     assert empty == pytest.approx(0.25, abs=0.15)
+
+
+def test_a_code_that_few_rows_have_is_no_disagreement(explained, rng):
+    few = {"north": [0] * 4, "south": [1, 1, 2, 2, 2]}
+    tables = {name: glucose(rng).assign(vessels=pd.Series(own)) for name, own in few.items()}
+    assert explained(tables, pd.DataFrame({"glucose": [90]}))["prediction"].tolist() == ["well"]

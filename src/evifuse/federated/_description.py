@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from evifuse.federated._encoding import check_size
 from evifuse.federated._records import PEOPLE_DIGITS
-from evifuse.limits import check_limit
 from evifuse.local import visit_weights, without_codes
 from evifuse.sites import FEWEST_PEOPLE, ColumnSummary, Part, TableSummary, summarise
 from evifuse.tabular import encode_target
@@ -18,8 +18,7 @@ def describe(name: str, part: Part) -> TableSummary:
     difference of two exact counts could be that of a single person.
     """
     table, (classes, labels) = part.table, encode_target(part.y, part.table)
-    check_limit("encoded columns in a federated model", len(table.attributes))
-    check_limit("classes in a federated model", len(classes))
+    check_size(len(table.attributes), len(classes))
     weights = visit_weights(table.groups, len(table))
     columns: list[ColumnSummary] = []
     n_blocks = min(-(-table.values.size // _BLOCK_CELLS), len(table.attributes))
@@ -28,7 +27,7 @@ def describe(name: str, part: Part) -> TableSummary:
         told = summarise(name, some, classes, labels, FEWEST_PEOPLE).columns
         columns += map(_with_coarse_counts, told, weights @ ~np.isnan(some.values), strict=True)
     widths = (len(one.levels) if one.kind == "categorical" else 1 for one in columns)
-    check_limit("encoded columns in a federated model", sum(widths))
+    check_size(sum(widths), len(classes))
     counts = [_coarse(people) for people in np.bincount(labels, weights)]
     return TableSummary(name=name, classes=classes.tolist(), class_counts=counts, columns=columns)
 

@@ -11,11 +11,12 @@ from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 from evifuse.arrays import Floats, Labels, Mask
 from evifuse.errors import InputError, listing
 from evifuse.federated._records import Record
-from evifuse.limits import check_limit
 from evifuse.local import Ranges, evident_codes
 from evifuse.sites import FEWEST_PEOPLE, ColumnSummary, Federation, Moments, Part
 from evifuse.tabular import Attribute, Table, encode_target, fold, matcher, unify
 
+_MOST_COLUMNS = 1000  # a site's file grows with their square
+_MOST_CLASSES = 200  # each needs some of the 500 landmarks
 _FARTHEST = 6.0  # standard deviations, at which a value is clipped
 _USUAL = 4.0  # standard deviations; no site tells its range, so this stands in for it
 _CONSTANT = 1e-9  # a deviation this small, relative to the mean, is rounding
@@ -74,12 +75,12 @@ class Encoding(Record):
                 "at one site"
             )
         classes = federation.classes.tolist()
-        _check_limits(len(numbers) + sum(len(one.levels) for one in categories), len(classes))
+        check_size(len(numbers) + sum(len(one.levels) for one in categories), len(classes))
         return cls(classes=classes, numbers=numbers, categories=categories, unused=unused)
 
     @model_validator(mode="after")
     def _is_usable(self) -> Self:
-        _check_limits(self.width, len(self.classes))
+        check_size(self.width, len(self.classes))
         names = self.layout.names, list(map(str, self.classes))
         if not self.width or any(len(set(own)) < len(own) for own in names):
             raise ValueError("it has no columns, or repeats a name")
@@ -137,9 +138,11 @@ class Encoding(Record):
         return np.array(positions, np.intp)[labels]
 
 
-def _check_limits(width: int, n_classes: int) -> None:
-    check_limit("encoded columns in a federated model", width)
-    check_limit("classes in a federated model", n_classes)
+def check_size(width: int, n_classes: int) -> None:
+    sizes = ("encoded columns", width, _MOST_COLUMNS), ("classes", n_classes, _MOST_CLASSES)
+    for what, count, most in sizes:
+        if count > most:
+            raise InputError(f"there are {count:,} {what}; a federated model takes {most:,}")
 
 
 def _agreed(name: str, holders: Sequence[ColumnSummary]) -> Number | Category | None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import combinations
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import binom, stdtr
 
 from evifuse.arrays import Floats, Mask
 from evifuse.errors import TablesDisagreeError, listing
@@ -89,7 +89,11 @@ def _other_units(federation: Federation) -> Iterator[tuple[str, int, int]]:
         for other, j in np.argwhere(scaled | apart) + np.array([i + 1, 0]):
             pair = [i, other]
             means, deviations = root[:, pair, j]
-            is_sure = fivefold[other - i - 1, j] or _p_value(means, deviations, n[pair, j]) < chance
+            p = _p_value(means, deviations, n[pair, j])
+            if any(federation.shared_columns[federation.columns[j]][k].levels for k in pair):
+                # A few codes are far from normal. No two samples are surer than if they lie apart.
+                p = max(p, 2 / binom(n[pair, j].sum(), n[i, j]))
+            is_sure = fivefold[other - i - 1, j] or p < chance
             if is_sure and not _explained_by_classes(federation, i, other, j, np.ptp(means)):
                 yield federation.columns[j], i, other
 
