@@ -4,7 +4,7 @@ from evifuse.local._calibrator import FEWEST_TO_CALIBRATE, Calibrator
 from evifuse.local._covariance import GapFiller
 from evifuse.local._held_out import held_out_probabilities, held_out_sample
 from evifuse.local._people import repeated_visits, visit_weights, with_people
-from evifuse.local._ranges import CODE, FAR, Places, Ranges, evident_codes
+from evifuse.local._ranges import CODE, FAR, Places, Ranges, evident_codes, without_codes
 from evifuse.local._ridge import KernelRidge
 from evifuse.local._ridge_bayes import RidgeBayes, sharing_fits
 from evifuse.local._scaling import Scaling
@@ -34,4 +34,5 @@ __all__ = [
     "sharing_fits",
     "visit_weights",
     "with_people",
+    "without_codes",
 ]
