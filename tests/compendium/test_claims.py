@@ -106,4 +106,4 @@ def test_our_methods_against_their_strongest_rivals(lead, expected):
 
     draws = grid(draw=np.arange(10), method=[*COMPARED, "vote", "evidence"])
     draws["e_one"] = errors(draws, ["default", "calibrated"], "draw")
-    assert verdicts([*beyond.dispersed(draws), beyond.artificial(draws)[1]]) == [expected] * 3
+    assert verdicts(beyond.dispersed(draws)) == [expected] * 2

@@ -7,6 +7,8 @@ from typing import Any
 from evifuse.cli import _options
 from evifuse.cli._report import write_report
 
+_USUAL_LAYOUTS = ["paper", "apart", "overlap", "skewed"]
+
 
 def register(commands: Any) -> None:
     parser = _options.command(commands, benchmark)
@@ -23,7 +25,9 @@ def register(commands: Any) -> None:
         help="built-in names or FILE.py:NAME, with commas; one alone joins the usual methods",
     )
     parser.add_argument(
-        "--layout", action="append", help="paper, apart, overlap or skewed (default: all four)"
+        "--layout",
+        action="append",
+        help="paper, apart, overlap, skewed (the default four), shifted, overlap_20, skewed_20",
     )
     parser.add_argument("--site", metavar="COLUMN", help="its values are the tables")
     _options.add_run_options(parser)
@@ -40,4 +44,7 @@ def benchmark(options: Namespace) -> None:
         "methods": _options.listed(options.method),
         "layouts": _options.listed(options.layout),
     }
+    asked = {*_options.run_parameters(options), *(name for name in given if given[name])}
+    if asked.isdisjoint({"datasets", "site", "layouts", "quick"}):
+        given["layouts"] = _USUAL_LAYOUTS  # the notebook would cut the suite in all seven
     write_report("beyond/benchmark", given, options)

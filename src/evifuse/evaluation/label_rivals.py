@@ -10,9 +10,8 @@ from sklearn.ensemble import (
     HistGradientBoostingClassifier,
     RandomForestClassifier,
 )
-from sklearn.experimental import enable_iterative_imputer  # noqa: F401
-from sklearn.impute import IterativeImputer
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.impute import KNNImputer
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
@@ -34,7 +33,7 @@ _SVM_PENALTIES = (0.3, 1, 10, 100)
 _SVM_WIDTHS = (0.1, 0.3, 1, 3)  # times scikit-learn's own choice of γ
 _SELF_TRAINING_ROUNDS = 4  # each is a whole forest, and the later ones add few rows
 _NEIGHBOURS = 10
-_IMPUTER_PENALTY, _IMPUTER_ROUNDS = 100.0, 3
+_IMPUTER_NOISE = 1e-3  # standard deviations; rounding must not choose among equally near rows
 
 
 class _Rival(ClassifierMixin, BaseEstimator):
@@ -83,15 +82,17 @@ class Spreading(_Rival):
 
 
 class ImputedTrees(_Rival):
-    """Each missing cell is predicted from the row's others, as the unlabelled rows teach too."""
+    """A missing cell gets the mean of the nearest rows, labelled or not.
+
+    On the development data this erred less than scikit-learn's iterative imputer.
+    """
 
     def predict_proba(self, X: Floats) -> Floats:
         points = self._with_unlabelled(X)[0]
         if np.isnan(points).any():
-            regression = Ridge(_IMPUTER_PENALTY)
-            points = IterativeImputer(
-                regression, max_iter=_IMPUTER_ROUNDS, keep_empty_features=True
-            ).fit_transform(points)
+            noise = np.random.default_rng(0).normal(0, _IMPUTER_NOISE, points.shape)
+            imputer = KNNImputer(n_neighbors=_NEIGHBOURS, keep_empty_features=True)
+            points = np.where(np.isnan(points), imputer.fit_transform(points + noise), points)
         labelled, queries = np.split(points, [len(self.labels_)])
         trees = Calibrated(ExtraTreesClassifier(), self.random_state)
         return trees.fit(labelled, self.labels_).predict_proba(queries)

@@ -25,7 +25,7 @@ POOLED, POOLED_LOGISTIC = "pooled extra trees", "pooled logistic regression"
 POOLED_BOOSTING, POOLED_OWN = "pooled gradient boosting", "pooled RidgeBayes"
 BOOSTING_WITH_SITE, OWN_WITH_SITE = f"{POOLED_BOOSTING} with site", f"{POOLED_OWN} with site"
 
-_VOTE_POWER = 2.0
+_VOTE_POWER = 1.75  # the least log loss on the development data
 
 
 class _OnEachTable(BaseEstimator):

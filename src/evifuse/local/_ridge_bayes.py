@@ -100,7 +100,7 @@ class RidgeBayes(TableClassifier):
             fresh.classes_ = self.classes_
             fresh._fit_anew(table, labels)
             shared[key] = {name: own for name, own in vars(fresh).items() if name != "classes_"}
-        vars(self).update(shared[key])
+        self.__dict__ |= shared[key]
 
     def _fit_anew(self, table: Table, labels: Labels) -> None:
         self.prior_ = np.bincount(labels) / len(labels)

@@ -119,7 +119,7 @@ def judge(
     lacking = [i for i, one in enumerate(claims, start=1) if isinstance(one, Claim) and one.lacking]
     effects.loc[effects["claim"].isin(lacking), "outcome"] = NOT_JUDGED
     rows = [
-        _verdict(claim, own)
+        _verdict(claim, own, level)
         for claim, (_, own) in zip(claims, effects.groupby("claim"), strict=True)
     ]
     return pd.DataFrame(rows, columns=["claim", "printed", "ours", "verdict"]), effects
@@ -135,7 +135,9 @@ def _corrected(p: pd.Series) -> pd.Series:
     return pd.Series(holm(p.dropna().to_numpy()), p.dropna().index).reindex(p.index)
 
 
-def _verdict(claim: Claim | Finding, effects: pd.DataFrame) -> tuple[str, str, str, str]:
+def _verdict(
+    claim: Claim | Finding, effects: pd.DataFrame, level: float
+) -> tuple[str, str, str, str]:
     first, outcomes = effects.iloc[0], effects["outcome"].tolist()
     ours = _quoted(first)
     if isinstance(claim, Finding):
@@ -153,7 +155,9 @@ def _verdict(claim: Claim | Finding, effects: pd.DataFrame) -> tuple[str, str, s
     if CONTRADICTED in outcomes and outcomes[0] != CONTRADICTED:
         ours += f". Contradicted: {_quoted(effects.iloc[outcomes.index(CONTRADICTED)])}"
     if SUPPORTED in outcomes:
-        return claim.claim, printed, ours, HOLDS if set(outcomes) == {SUPPORTED} else IN_PART
+        # Rounding moves a p-value by up to a third, which must not decide that a claim holds.
+        is_firm = set(outcomes) == {SUPPORTED} and not (effects["holm"] >= level / 2).any()
+        return claim.claim, printed, ours, HOLDS if is_firm else IN_PART
     return claim.claim, printed, ours, FAILS if CONTRADICTED in outcomes else UNKNOWN
 
 

@@ -88,45 +88,6 @@ def draw_boxes(axes: Axes, table: pd.DataFrame, words: Vocabulary) -> None:
 
 
 @styled
-def curves(
-    tidy: pd.DataFrame,
-    x: str,
-    y: str,
-    words: Vocabulary = PLAIN,
-    *,
-    xlabel: str,
-    ylabel: str,
-    by: str = "dataset",
-    line: str = "method",
-    share: bool = False,
-) -> Figure:
-    """A panel for each ``by``, a line for each method; ``low`` and ``high`` give a band."""
-    groups = dict(list(tidy.groupby(by, sort=False)))
-    figure, axes_list = panels([str(title) for title in groups], share=share)
-    for axes, group in zip(axes_list, groups.values(), strict=True):
-        for marker, (method, rows) in enumerate(group.groupby(line, sort=False)):
-            shape = "os^vDPX*<>"[marker % 10]
-            axes.plot(
-                rows[x],
-                rows[y],
-                marker=shape,
-                color=words.colour(method),
-                label=method,
-                gid="entry",
-            )
-            if "low" in rows:
-                axes.fill_between(
-                    rows[x], rows["low"], rows["high"], color=words.colour(method), alpha=0.15, lw=0
-                )
-        ticks = group[x].unique()
-        axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
-        axes.set_xlabel(xlabel or str(axes.get_title()))
-    axes_list[0].set_ylabel(ylabel)
-    legend_below(figure, words)
-    return figure
-
-
-@styled
 def forest(
     tables: Mapping[str, pd.DataFrame],
     xlabel: str,

@@ -13,6 +13,7 @@ from evifuse.report.tables import wide
 _NOT_IN_COPY = "not in our copy"
 _CLOSE = 5  # points; about what one split of a small data set differs from the next
 _MOST = 85  # per cent of the cells
+_HALF = 50  # per cent of the data sets
 _PERFECT = 99.995  # which prints as 100.00
 _CLEAN_GAIN = "As we read it, fusion raises accuracy on clean data"
 
@@ -76,9 +77,11 @@ def of_mechanism(cells: pd.DataFrame) -> list[Claim]:
     perfect = Effect.counted(
         "cells at 100%, in per cent", cells["usable"] > _PERFECT, round(printed / 2), printed
     )
-    changed = 100 - cells.set_index("dataset")["as_without_clusters"]
-    effect = _over_data_sets(
-        "decisions in 100 that the clusters change", changed, bound=MARGIN, margin=0
+    changed = 100 - cells.groupby("dataset")["as_without_clusters"].mean()
+    effect = Effect.counted(
+        "data sets on which the clusters change one decision in 100, in per cent",
+        changed >= MARGIN,
+        _HALF,
     )
     return [
         Claim("As we read it, fusion often reaches 100%", [perfect]),

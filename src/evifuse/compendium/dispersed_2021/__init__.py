@@ -36,6 +36,7 @@ PART = Part(
                     network_errors("e", "e_one", mean=0.0015, method="network"),
                     Tolerance(("hidden_ratio",), where={"method": "network"}),  # the best of equals
                 ),
+                "table_4_leads": (Tolerance(("estimate", "low", "high"), cell=0.6, mean=0.2),),
                 "table_4_tests": TESTS_OF_MOVING_CELLS,
                 **conclusions_on_moving_cells("table_4"),
             },

@@ -45,6 +45,20 @@ def ranges(cells: pd.DataFrame) -> View:
     return View(view.cells + " [" + low + ", " + high + "]", view.bold)
 
 
+def inside_in_words(cells: pd.DataFrame, n_draws: int) -> Shown:
+    inside = cells.loc[cells["measure"] == "e_one", "inside"].dropna()
+    if inside.empty:
+        return say("The paper prints nothing for these cases.")
+    expected = len(inside) * (n_draws - 1) / (n_draws + 1)
+    return say(
+        f"{inside.sum()} of the {len(inside)} printed errors lie in the range of our {n_draws} "
+        f"draws, where about {expected:.0f} would if our experiment were the authors'. "
+        + "That shortfall is a finding about our reconstruction, which lacks their k and their "
+        "local tables. It qualifies every other verdict on this paper."
+        * bool(inside.sum() < expected)
+    )
+
+
 def spread_figure(draws: pd.DataFrame) -> Figure:
     """For each data set, the error's mean over the dispersions: its range, and the printed one."""
     panels = {}

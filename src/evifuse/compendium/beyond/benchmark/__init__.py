@@ -6,6 +6,7 @@ from evifuse.running.tolerances import TESTS_OF_MOVING_CELLS, Tolerance
 _ERROR = ("error", "error_low", "error_high")
 _LOG_LOSS = ("log_loss", "log_loss_low", "log_loss_high")
 _DIFFERENCE = ("ours", "theirs", "difference", "low", "high")
+_GAINS = ("log_loss_alone", "log_loss_joined", "gain", "low", "high")
 _EFFECTS = Tolerance(("estimate", "low", "high"), cell=1e-4, mean=1e-4)  # last digits, in points
 _SPREADING = "label spreading"  # among duplicate rows, rounding chooses its neighbours
 
@@ -17,13 +18,13 @@ def _last_digits(*columns: str) -> Tolerance:
 
 PART = Part(
     "Our methods, on evaluation data",
-    introduction="Findings on 20 data sets that our methods were not tuned on, each against the "
+    introduction="Findings on data sets that our methods were not tuned on, each against the "
     "strongest rival. The defaults were changed after these data had been seen.",
     studies=(
         Study("beyond/methods", has_claims=False),
         Study(
             "beyond/benchmark",
-            seconds=190,
+            seconds=330,
             tolerances={
                 "benchmark": (_last_digits("log_loss"),),
                 "benchmark_effects": (_EFFECTS,),
@@ -32,8 +33,19 @@ PART = Part(
             },
         ),
         Study(
+            "beyond/sites",
+            seconds=120,
+            tolerances={
+                "sites": (_last_digits("log_loss"),),
+                "sites_gains": (_last_digits(*_GAINS),),
+                "sites_datasets": (_last_digits(*_GAINS),),
+                "sites_summary": (_last_digits(*_LOG_LOSS),),
+                "sites_effects": (_EFFECTS,),
+            },
+        ),
+        Study(
             "beyond/few_labels",
-            seconds=300,
+            seconds=200,
             tolerances={
                 "few_labels": (
                     _last_digits("log_loss"),

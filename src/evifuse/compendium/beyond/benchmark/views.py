@@ -150,10 +150,11 @@ def data_used(grid: SuiteGrid, result: Result) -> Shown:
     names = result.scores["dataset"].unique()
     sampled = f"A data set of over {grid.max_rows:,} rows is sampled down to that."
     if grid.datasets is not None:
-        return say(f"The data sets are {in_words(names)}. Draws of each: {grid.repeats}. {sampled}")
+        return say(f"The data sets are {in_words(names)}. Draws of each: {grid.n_draws}. {sampled}")
     return say(
         f"No setting of evifuse's methods was tuned on these {len(names)} UCI data sets, but they "
         "are not untouched. A prototype of the local model and the product rule was scored on them "
-        "once, and both defaults were changed after the results on them had been seen. Those "
-        f"changes were chosen on development data. Each has {grid.repeats} draws. {sampled}"
+        "once, and both defaults were changed after the results on them had been seen, and then "
+        "run on them again. Those changes were chosen on development data. The federated model "
+        f"was fixed before its first run here. Draws of each: {grid.n_draws}. {sampled}"
     )

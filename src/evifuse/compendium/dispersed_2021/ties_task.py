@@ -1,0 +1,18 @@
+"""The sum rule with its ties broken. Kept apart, so that few edits run it again."""
+
+from typing import Any
+
+import numpy as np
+
+from evifuse.compendium.dispersed_2021.protocol import Case
+from evifuse.fusion import fuse
+from evifuse.ties import break_ties
+
+
+def broken_ties(case: Case) -> dict[str, Any]:
+    """Its error when a tie goes to the class with the most training objects."""
+    draw = case.draw()
+    sizes = np.bincount(draw.train_labels, minlength=draw.n_classes)
+    supports = break_ties(fuse(case.profiles(draw, draw.test)[0], "sum"), sizes / sizes.sum())
+    error = np.mean(supports.argmax(axis=1) != draw.test_labels)
+    return case.key | {"draw": case.number, "e_one": error}
