@@ -168,3 +168,11 @@ def test_a_code_in_a_sites_own_table_counts_as_missing(rng):
     coded, blank = (rows.assign(a=rows["a"].mask(rows.index < 40, mark)) for mark in (9999, np.nan))
     first, second = (FederatedClassifier().fit_tables(halves(t), "y") for t in (coded, blank))
     assert_allclose(first.predict_proba(rows), second.predict_proba(rows), atol=1e-9)
+
+
+def test_single_precision_changes_little_even_where_landmarks_crowd(rng, monkeypatch):
+    x = rng.normal(size=(12_000, 1))
+    y, query = rng.random(12_000) < 1 / (1 + np.exp(-3 * np.sin(2 * x[:, 0]))), x[:500]
+    single = FederatedClassifier().fit(x, y).predict_proba(query)
+    monkeypatch.setattr("evifuse.federated._ridges._MANY_ROWS", np.inf)
+    assert_allclose(single, FederatedClassifier().fit(x, y).predict_proba(query), atol=0.01)

@@ -65,7 +65,7 @@ def test_a_ridge_from_sums_is_scikit_learns_and_knows_its_held_out_error(monkeyp
     Y = np.eye(2)[(X[:, 0] + rng.normal(size=300) > 0) * 1]
     ours = Ridge.fitted(X.T @ X, X.T @ Y, Y.sum(axis=0), np.eye(40))
     assert_allclose(
-        X @ ours.weights + ours.intercept, PooledRidge(3).fit(X, Y).predict(X), atol=1e-6
+        X @ ours.weights + ours.intercept, PooledRidge(3).fit(X, Y).predict(X), atol=1e-4
     )
     rest = ~np.eye(300, dtype=bool)
     held_out = np.vstack([PooledRidge(3).fit(X[r], Y[r]).predict(X[~r]) for r in rest])

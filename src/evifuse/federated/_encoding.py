@@ -16,7 +16,7 @@ from evifuse.sites import FEWEST_PEOPLE, ColumnSummary, Federation, Moments, Par
 from evifuse.tabular import Attribute, Table, encode_target, fold, matcher, unify
 
 _MOST_COLUMNS = 1000  # a site's file grows with their square
-_MOST_CLASSES = 200  # each needs some of the 500 landmarks
+_MOST_CLASSES = 200  # each needs some of the 400 landmarks
 _FARTHEST = 6.0  # standard deviations, at which a value is clipped
 _USUAL = 4.0  # standard deviations; no site tells its range, so this stands in for it
 _CONSTANT = 1e-9  # a deviation this small, relative to the mean, is rounding

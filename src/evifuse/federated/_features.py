@@ -15,7 +15,7 @@ from evifuse.federated._records import Record, check_array
 from evifuse.federated._rows import are_enough
 from evifuse.tabular import fold
 
-MOST_LANDMARKS = 500  # and as many products; files and time grow with the square
+MOST_LANDMARKS = 400  # and as many products; files and time grow with the square
 _PEOPLE_A_LANDMARK = 2  # with many more weights than cells, a model could give its rows back
 _SPREAD = 1.2  # of the landmarks, against that of the rows, so that they enclose them
 _FARTHEST = 4.0  # standard deviations; a severe case counts as if it lay there
@@ -117,16 +117,23 @@ class Features(Record):
         m = len(self.landmarks)
         return [m] * len(self.metrics) + [len(self.thresholds)] + [m] * len(self.products)
 
-    def of(self, points: Floats) -> Iterator[Floats]:
+    def of(self, points: Floats, dtype: Any = np.float64) -> Iterator[Floats]:
         """Each set's (features, n)."""
         centred = ((points - self.mean) * self.scale).clip(-_FARTHEST, _FARTHEST)
         filled, variances = conditional(centred, self.covariance)
         for metric in self.metrics:
-            yield _kernel(self.landmarks @ metric, filled @ metric, variances @ (metric**2).sum(1))
-        columns, slopes = self.step_columns, self.slopes[:, None]
+            mapped = self.landmarks @ metric, filled @ metric, variances @ (metric**2).sum(axis=1)
+            yield _kernel(*(array.astype(dtype) for array in mapped))
+        filled, variances = (
+            array.T.astype(dtype, order="C")[self.step_columns] for array in (filled, variances)
+        )
+        slopes, thresholds = (
+            array.astype(dtype)[:, None] for array in (self.slopes, self.thresholds)
+        )
         # An uncertain value flattens a step: MacKay's approximation of the sigmoid's expectation.
-        slopes = slopes / np.sqrt(1 + np.pi / 2 * slopes**2 * variances.T[columns])
-        steps = np.tanh(slopes * (filled.T[columns] - self.thresholds[:, None]))
+        steps = np.tanh(
+            slopes * (filled - thresholds) / np.sqrt(1 + np.pi / 2 * slopes**2 * variances)
+        )
         yield steps
         sides = np.vstack([1 - steps, 1 + steps]) / 2
         for first, *others in self.products:
@@ -144,12 +151,12 @@ class Features(Record):
 
 def _kernel(landmarks: Floats, points: Floats, variances: Floats) -> Floats:
     """‖l‖ + ‖x‖ − ‖l − x‖, the kernel of Brownian motion, which has no width to choose."""
-    own, theirs = (landmarks**2).sum(axis=1)[:, None], (points**2).sum(axis=1) + variances + _BLUNT
-    kernel = -2 * landmarks @ points.T
-    kernel += own
-    kernel += theirs
+    own, theirs = (landmarks**2).sum(axis=1), (points**2).sum(axis=1) + variances + _BLUNT
+    # With two more columns, one product gives the whole squared distances.
+    left = np.column_stack([-2 * landmarks, own, np.ones_like(own)])
+    kernel = left @ np.vstack([points.T, np.ones_like(theirs), theirs])
     np.subtract(np.sqrt(theirs), np.sqrt(kernel, out=kernel), out=kernel)
-    kernel += np.sqrt(own + _BLUNT)
+    kernel += np.sqrt(own + _BLUNT)[:, None]
     return kernel
 
 

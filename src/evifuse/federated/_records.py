@@ -12,7 +12,7 @@ from evifuse.arrays import Floats
 type Sums = dict[str, Floats]
 """One site's answer to a round. The sites' arrays add up to those of all their rows."""
 
-BLOCK_ROWS = 1024
+BLOCK_ROWS = 2048
 """So many rows are encoded at once, which keeps a site's memory from growing with its rows."""
 
 PEOPLE_DIGITS = 6
@@ -33,7 +33,9 @@ def check_array(array: NDArray[Any], *shape: int, dtype: Any = np.float64) -> No
 def added(sums: Iterable[Sums]) -> Sums:
     totals: Sums = {}
     for own in sums:
-        totals = {name: totals.get(name, 0) + array for name, array in own.items()}
+        totals = totals or {name: np.zeros(array.shape) for name, array in own.items()}
+        for name, array in own.items():
+            totals[name] += array
     return totals
 
 

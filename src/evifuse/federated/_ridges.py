@@ -28,6 +28,8 @@ from evifuse.threads import for_blocks
 _STRIPES = 8  # of a site's rows, for threads; a fixed number adds up alike on every run
 _PENALTIES = np.logspace(-3, 4, 29)  # from nearly interpolating to nearly constant
 _JITTER = 1e-6  # keeps the kernel of landmarks that nearly coincide regular
+_ROUNDING = 1e-5  # of the sums of squares; added to them, it outweighs single precision's error
+_MANY_ROWS = 10_000  # from here on, blocks are in single precision, which is twice as fast
 _FLOOR = 0.4  # of a class's share; least squares is noisy near 0, and even goes below it
 _SHARPENING = 1.2  # where the ridges explain everything; set on the development data
 _MOST_LEVERAGE = 0.9  # beyond it, generalised cross-validation divides by nearly nothing
@@ -47,13 +49,15 @@ def gram_sums(part: Part, encoding: Encoding, features: Features) -> Sums:
     """They take every row, except those of a class with under five people at all the sites."""
     rows, is_modelled = Rows(part, encoding), are_enough(features.people)
     is_modelled &= are_enough(rows.weights @ is_modelled[rows.labels])
+    dtype = np.float32 if len(part.table) >= _MANY_ROWS else np.float64
     stripes: dict[int, Sums] = {}
 
     def of_block(points: Floats, labels: Labels, weights: Floats) -> Sums:
-        roots = np.sqrt(weights * is_modelled[labels])
-        members = np.eye(len(is_modelled))[labels] * roots[:, None]
-        sums = {"people": roots @ members}
-        for i, values in enumerate(features.of(points)):
+        counts = weights * is_modelled[labels]
+        sums = {"people": np.bincount(labels, counts, len(is_modelled))}
+        roots = np.sqrt(counts).astype(dtype)
+        members = np.eye(len(is_modelled), dtype=dtype)[labels] * roots[:, None]
+        for i, values in enumerate(features.of(points, dtype)):
             weighted = values if (roots == 1).all() else values * roots
             sums |= {f"gram_{i}": weighted @ weighted.T, f"sums_{i}": weighted @ members}
         return sums
@@ -84,7 +88,8 @@ class Ridge(Record):
         n = max(people.sum(), 1)
         mean, shares = sums.sum(axis=1) / n, people / n
         root = cholesky(penalty + _JITTER * np.eye(len(penalty)), lower=True)
-        half = solve_triangular(root, gram - n * np.outer(mean, mean), lower=True)
+        centred = gram - n * np.outer(mean, mean) + np.diag(_ROUNDING * gram.diagonal())
+        half = solve_triangular(root, centred, lower=True)
         spectrum, basis = np.linalg.eigh(solve_triangular(root, half.T, lower=True))
         spectrum, basis = spectrum.clip(0), solve_triangular(root.T, basis)
         moment = basis.T @ (sums - np.outer(mean, people))
