@@ -33,7 +33,7 @@ def test_a_slice_of_each_benchmark_gives_the_committed_rows(result, monkeypatch,
 
 @pytest.mark.parametrize(
     ("given", "control", "n_methods"),
-    [("mine.py:top", "top", 7), ("borda", "borda", 7), ("default,sum,borda", "default", 3)],
+    [("mine.py:top", "top", 11), ("borda", "borda", 11), ("default,sum,borda", "default", 3)],
 )
 def test_a_method_alone_joins_the_usual_ones(workspace, given, control, n_methods):
     (workspace / "mine.py").write_text("import numpy as np\ntop = lambda p: np.nanmax(p, axis=1)")

@@ -91,10 +91,10 @@ def test_our_methods_against_their_strongest_rivals(lead, expected):
     results = grid(
         dataset=range(20),
         layout=["apart", "skewed"],
-        method=["default", "sum", *table_rivals.TABLE_RIVALS],
+        method=["default", "federated", "sum", *table_rivals.TABLE_RIVALS],
     )
-    results["error"] = results["log_loss"] = errors(results, ["default"], "dataset")
-    assert verdicts(benchmark.tables(Result(results, "default"))) == [expected] * 4
+    results["error"] = results["log_loss"] = errors(results, ["default", "federated"], "dataset")
+    assert verdicts(benchmark.tables(Result(results, "default"))) == [expected] * 10
 
     results = grid(
         dataset=range(20),

@@ -191,7 +191,8 @@ def test_the_vote_is_the_five_lines_that_a_user_would_write():
         trees.fit(table.drop(columns="class"), table["class"])
         expected[trees.classes_] += len(table) * trees.predict_proba(problem.queries)
     said = problem.answer(Method(VOTE, TABLE_RIVALS[VOTE])).probabilities
-    assert said == pytest.approx(expected.to_numpy() / sum(map(len, problem.tables.values())))
+    sharpened = expected.to_numpy() ** 1.75
+    assert said == pytest.approx(sharpened / sharpened.sum(axis=1, keepdims=True))
 
 
 def test_the_few_labels_study_fits_the_estimator_itself():

@@ -29,7 +29,9 @@ def mine(workspace):
 def test_every_name_gives_a_classifier_that_works(name):
     (method,) = resolve_methods([name]).values()
     X, y = [[x, -x] for x in range(20)], [x > 9 for x in range(20)]
-    assert method.estimator(k=1).set_params(n_tables=2).fit(X, y).score(X, y) > 0.8
+    model = method.estimator(k=1)
+    model.set_params(**({} if name == "federated" else {"n_tables": 2}))
+    assert model.fit(X, y).score(X, y) > 0.8
     assert method.needs_linked_rows == (name in ("network", "mine.py:stacked"))
 
 

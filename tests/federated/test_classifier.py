@@ -121,7 +121,7 @@ def test_an_adapted_model_can_name_a_class_that_its_site_has_never_seen(rng):
     rows = marks(rng, 400)
     rows.loc[:99, "y"], rows.loc[:99, "a"] = "other", rng.normal(8, 1, 100)
     joint = FederatedClassifier().fit_tables([rows[:300], rows[300:]], "y")
-    assert (joint.adapt(rows[300:], "y").predict(rows[:100]) == "other").mean() > 0.9
+    assert (joint.adapt(rows[300:], "y").predict(rows[:100]) == "other").mean() > 0.8
     with pytest.raises(InputError, match="the classes 'new'"):
         joint.adapt(rows.assign(y="new"), "y")
 

@@ -141,23 +141,16 @@ class FederatedClassifier(DecidingClassifier):
         (part,) = local_parts([table], target, people).values()
         if not self.schema_.named:
             part = part._replace(table=replace(self._query(part.table), groups=part.table.groups))
-        return self.adapted_to(part, took_part=took_part)
+        return self._adapted_to(part, took_part=took_part)
 
     @classmethod
-    def of(
+    def _of(
         cls, joint: JointModel, columns: Sequence[Sequence[str]], accepted: Collection[str]
     ) -> Self:
-        """The fitted estimator of a model that came from files, with each site's ``columns``.
-
-        :meta private:
-        """
+        """The fitted estimator of a model that came from files, with each site's ``columns``."""
         return cls()._use(joint, [], accepted)._name_columns(columns)
 
-    def adapted_to(self, part: Part, *, took_part: bool) -> Self:
-        """``adapt``, for a table that has been converted already.
-
-        :meta private:
-        """
+    def _adapted_to(self, part: Part, *, took_part: bool) -> Self:
         adapted = copy.copy(self)
         with one_blas_thread():
             adapted.adaptation_ = Adaptation(self.joint_, part, took_part=took_part)

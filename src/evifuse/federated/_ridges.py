@@ -1,7 +1,7 @@
 """Round 3: a ridge regression needs only ΦᵀΦ and ΦᵀY, which are sums over rows."""
 
 from collections.abc import Iterator
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -49,7 +49,7 @@ def gram_sums(part: Part, encoding: Encoding, features: Features) -> Sums:
     """They take every row, except those of a class with under five people at all the sites."""
     rows, is_modelled = Rows(part, encoding), are_enough(features.people)
     is_modelled &= are_enough(rows.weights @ is_modelled[rows.labels])
-    dtype = np.float32 if len(part.table) >= _MANY_ROWS else np.float64
+    dtype: Any = np.float32 if len(part.table) >= _MANY_ROWS else np.float64
     stripes: dict[int, Sums] = {}
 
     def of_block(points: Floats, labels: Labels, weights: Floats) -> Sums:

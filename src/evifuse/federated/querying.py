@@ -37,9 +37,9 @@ def load_model(path: str | PathLike[str]) -> FederatedClassifier:
 
 def estimator_of(model: Model, accept: Collection[str] = ()) -> FederatedClassifier:
     columns = [site.conventions.features for site in model.agreement.sites]
-    joint = FederatedClassifier.of(model.joint, columns, [*model.agreement.accepted, *accept])
+    joint = FederatedClassifier._of(model.joint, columns, [*model.agreement.accepted, *accept])
     own = model.own
-    return joint if own is None else joint.adapted_to(own.part, took_part=own.took_part)
+    return joint if own is None else joint._adapted_to(own.part, took_part=own.took_part)
 
 
 def query_for(
