@@ -1,21 +1,38 @@
+from itertools import product
+
 import numpy as np
 import pytest
 
 from evifuse.compendium import STUDIES
 from evifuse.compendium.beyond import credal, dispersed
+from evifuse.compendium.beyond.benchmark import masses, sites
 from evifuse.compendium.beyond.benchmark.findings import losses
-from evifuse.compendium.beyond.benchmark.grids import LabelsGrid, TablesGrid
+from evifuse.compendium.beyond.benchmark.grids import LabelsGrid, SitesGrid, TablesGrid
+from evifuse.datasets.layouts import LAYOUTS
+from evifuse.evaluation.table_rivals import ALONE
 from evifuse.running.verify import difference, tolerances_by_file
 from evifuse.tasks.runner import Runner
 
 
-@pytest.mark.parametrize(("name", "grid"), [("benchmark", TablesGrid), ("few_labels", LabelsGrid)])
-def test_a_slice_of_each_benchmark_gives_the_committed_rows(result, monkeypatch, name, grid):
-    committed = result(f"beyond/{name}").query("dataset in ('ecoli', 'sonar') and draw == 0")
+@pytest.mark.parametrize(
+    ("name", "grid", "ours"),
+    [
+        (
+            "benchmark",
+            TablesGrid(datasets="ecoli", layouts=LAYOUTS),
+            {"methods": ("default", "sum")},
+        ),
+        ("sites", SitesGrid(datasets="pancreatitis"), {"methods": ("default", "federated")}),
+        ("few_labels", LabelsGrid(datasets="sonar"), {"classifiers": ("CredalFusion()",)}),
+    ],
+    ids=["benchmark", "sites", "few_labels"],
+)
+def test_a_slice_of_each_benchmark_gives_the_committed_rows(result, monkeypatch, name, grid, ours):
+    committed = result(f"beyond/{name}").query("dataset in @grid.datasets and draw == 0")
     limits = tolerances_by_file(STUDIES)[f"beyond/{name}.csv"]
 
     def problem(**changes):
-        scores = grid(datasets="ecoli,sonar", repeats=1, **changes).run(Runner(1)).scores
+        scores = grid.model_copy(update={"repeats": 1, **changes}).run(Runner(1)).scores
         expected = scores[list(committed)[:4]].merge(committed)
         assert changes or len(expected) == len(committed)
         return difference(scores[list(committed)], expected, limits)
@@ -23,12 +40,23 @@ def test_a_slice_of_each_benchmark_gives_the_committed_rows(result, monkeypatch,
     assert problem() is None
     monkeypatch.setenv("EVIFUSE_CACHE", "another")
     monkeypatch.setattr("evifuse.local._ridge._JITTER", 1e-2)
-    ours = (
-        {"methods": "default,sum"}
-        if grid is TablesGrid
-        else {"classifiers": "CredalFusion(),boosting"}
-    )
     assert "column" in problem(**ours)
+
+
+def test_the_best_set_has_the_highest_expected_utility_of_all_sets():
+    probabilities = np.random.default_rng(0).dirichlet(np.ones(4), 50)
+    sets = np.array(list(product([False, True], repeat=4))[1:])
+    expected = probabilities @ sets.T * masses.utility(sets.sum(axis=1))
+    assert (masses.best_sets(probabilities) == sets[expected.argmax(axis=1)]).all()
+
+
+def test_a_sites_gain_is_its_log_loss_alone_less_that_after_joining():
+    found = SitesGrid(datasets="penguins", repeats=2, methods=("federated", ALONE)).run(Runner(1))
+    losses = found.site_scores.groupby(["method", "site"])["log_loss"].mean()
+    each = sites.gains(found)
+    expected = (losses[ALONE] - losses["federated"])[each["site"]]
+    assert each["gain"].tolist() == pytest.approx(expected.tolist())
+    assert sites.by_dataset(found, each)["helped"].item() == (expected > 0).sum()
 
 
 @pytest.mark.parametrize(
