@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from evifuse.compendium import STUDIES
@@ -58,17 +59,17 @@ def test_a_declaration_fits_the_results(result, study):
             assert covered_rows(table, tolerance).any()
 
 
-@pytest.mark.parametrize(
-    ("table", "methods"),
-    [
-        ("benchmark", ["default", "vote of extra trees", "pooled extra trees"]),
-        ("few_labels", ["CredalFusion()", "tuned SVM", "random forest"]),
-    ],
-)
-def test_the_readme_quotes_the_results(result, table, methods):
-    errors = result(f"beyond/{table}_summary").groupby("method")["error"].first()
-    in_order = "[^%]*".join(f"{errors[name]:.1%}" for name in methods)
-    assert re.search(in_order, (COMPENDIUM / "README.md").read_text("utf-8"))
+def test_each_figure_of_the_readme_stands_in_the_notebook_that_it_links_to():
+    readme = (COMPENDIUM / "README.md").read_text("utf-8")
+    figures = re.findall(r"(\**)\[(\S+) \((\S+) to (\S+)\)\]\(notebooks/([\w/]+)\.ipynb", readme)
+    assert len(figures) > 10
+    for bold, estimate, low, high, name in figures:
+        quoted = f"{estimate} [{low}, {high}]"
+        assert quoted in (COMPENDIUM / f"notebooks/{name}.ipynb").read_text("utf-8")
+        if name.startswith("beyond"):
+            claims = pd.read_csv(COMPENDIUM / f"results/{name}_claims.csv")
+            verdict = claims.loc[claims["ours"].str.contains(f": {quoted}", regex=False), "verdict"]
+            assert (verdict.item() != "no clear difference") == bool(bold)
 
 
 def test_sets_at_a_coverage_of_nine_tenths_hold_that_much(result):

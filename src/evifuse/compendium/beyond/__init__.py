@@ -11,7 +11,7 @@ PART = Part(
         Study(
             "beyond/dispersed",
             after=("dispersed/table_4",),
-            seconds=80,
+            seconds=45,
             tolerances={
                 "dispersed": (
                     *(
@@ -22,6 +22,6 @@ PART = Part(
                 **conclusions_on_moving_cells("dispersed"),
             },
         ),
-        Study("beyond/credal", seconds=55),
+        Study("beyond/credal", seconds=40),
     ),
 )

@@ -36,7 +36,7 @@ class RepairGrid(LabelsGrid):
     datasets: Labelled = TABLE_2_DATA
     classifiers: Labelled = tuple(CLASSIFIERS)
     noise_share: Share = 0.55
-    repeats: PositiveInt | None = 2
+    repeats: PositiveInt | None = 1
     max_rows: int = Trials.MAX_ROWS
 
     def ablation(self, runner: Runner) -> Result:

@@ -13,6 +13,7 @@ from evifuse.compendium.dispersed_2021.network import Design, NetworkGrid
 from evifuse.compendium.dispersed_2021.protocol import Case
 from evifuse.dispersed import DispersedClassifier
 from evifuse.fusion import fuse, top_set
+from evifuse.running.parameters import Several
 from evifuse.stats import set_measures
 from evifuse.tasks.runner import Runner
 from evifuse.ties import break_ties
@@ -27,6 +28,7 @@ class ImprovementGrid(NetworkGrid):
 
     QUICK: ClassVar[dict[str, Any]] = {"n_tables": (3,), "repeats": 1, "updates": 300, "folds": 3}
 
+    n_tables: Several[PositiveInt] = (3, 7, 11)
     repeats: PositiveInt = 3
 
 

@@ -17,7 +17,8 @@ _NOT_OWN = "This run did not judge every claim, so this page shows the committed
 def _benchmarks(results: Results) -> list[Result]:
     """On local tables, and with few labels."""
     scores = (results.read(f"beyond/{name}") for name in ("benchmark", "few_labels"))
-    return [Result(own, control=own["method"][0]) for own in scores]
+    ours = "federated", label_rivals.FUSED
+    return [Result(own, control) for own, control in zip(scores, ours, strict=True)]
 
 
 def headline(results: Results) -> Markdown:
@@ -63,8 +64,8 @@ def headline(results: Results) -> Markdown:
 
 
 def overview(results: Results) -> Figure:
-    """How much more each rival errs than our default: on each data set, and on average."""
-    titles = ["DispersedClassifier()\non independent tables", "CredalFusion()\nwith few labels"]
+    """How much more each rival errs than our method: on each data set, and on average."""
+    titles = ["FederatedClassifier()\non independent tables", "CredalFusion()\nwith few labels"]
     figure, axes_list = panels(titles, 3.4, share=False)
     for axes, result in zip(axes_list, _benchmarks(results), strict=True):
         views.draw_differences(axes, result)

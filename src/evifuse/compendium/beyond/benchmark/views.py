@@ -91,7 +91,7 @@ def draw_differences(axes: Axes, result: Result, setting: str | None = None) -> 
     )
     # Linear near zero, where the close rivals are; a few data sets lie tens of points out.
     axes.set_xscale("symlog", linthresh=5, linscale=1.2)
-    axes.xaxis.set_major_locator(FixedLocator([-20, -5, -2, 0, 2, 5, 20, 50]))
+    axes.xaxis.set_major_locator(FixedLocator([-30, -5, -2, 0, 2, 5, 30]))
     axes.xaxis.set_major_formatter("{x:g}")
     axes.xaxis.set_minor_locator(NullLocator())
     axes.grid(False)
