@@ -37,7 +37,9 @@ if ! suitable "$python"; then
       base=$(find_python)
       "$base" -m venv --clear "$root/.venv"
     fi
-    "$python" -m pip install --quiet --no-deps -r "$root/requirements.lock"
+    "$python" -m pip install --quiet --no-deps --no-compile -r "$root/requirements.lock"
+    # On every core, unlike pip. A few packages ship files that are not meant to compile.
+    "$python" -m compileall -qq -j 0 "$root/.venv/lib" || true
     "$python" -m pip install --quiet --no-deps --editable "$root"
   fi
   export PATH="$root/.venv/bin:$PATH"

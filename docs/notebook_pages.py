@@ -14,10 +14,11 @@ _KINDS = {".csv": "CSV", ".tex": "LaTeX", ".pdf": "PDF", ".ipynb": "this noteboo
 
 
 def _rewrite(app: Any, name: str, source: list[str]) -> None:
+    # Jupyter keeps a heading's case in its anchor, and MyST does not.
+    source[0] = source[0].replace(f"#{ANCHOR})", f"#{ANCHOR.lower()})")
     if not name.startswith("notebooks/"):
         return
-    # Jupyter keeps a heading's case in its anchor, and MyST does not.
-    notebook = json.loads(source[0].replace(f"#{ANCHOR})", f"#{ANCHOR.lower()})"))
+    notebook = json.loads(source[0])
     root = "../" * name.count("/") + _FILES
     for cell in notebook["cells"]:
         for output in cell.get("outputs", ()):

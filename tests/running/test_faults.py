@@ -171,7 +171,9 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_dies(
     address, workers = cluster
     (workspace / "mine.py").write_text("def top(profiles):\n    return profiles.max(axis=1)")
     rules = RuleGrid(datasets="iris", n_tables=3, methods="mine.py:top")
-    network = NetworkGrid(datasets="iris", n_tables=3, hidden_ratios="1,2", repeats=1, folds=2)
+    network = NetworkGrid(
+        datasets="iris", n_tables=3, hidden_ratios="1,2", repeats=1, folds=2, updates=100
+    )
     remote = [
         rule_errors(rules, Runner(scheduler=address), 4),
         network_errors(network, Runner(scheduler=address)),

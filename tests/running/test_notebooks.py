@@ -50,6 +50,7 @@ def test_an_own_rule_joins_tables_3_and_4_and_reruns_are_identical(workspace, ru
         "-p",
         "hidden_ratios",
         "1",
+        *("-p", "updates", "100"),
         "--quick",
     )
     for out, jobs in (("cold", 2), ("warm", 1)):

@@ -6,7 +6,7 @@ PART = Part(
     "Guides",
     (
         Study("guides/own_method", seconds=15, has_claims=False),
-        Study("guides/federated", seconds=20, has_claims=False),
+        Study("guides/federated", seconds=5, has_claims=False),
         Study("guides/masses", has_claims=False),
     ),
 )

@@ -56,7 +56,7 @@ class TablesGrid(SuiteGrid):
 
     SUITE_REPEATS = 1
     QUICK: ClassVar[dict[str, Any]] = {
-        "datasets": QUICK_DATA,
+        "datasets": QUICK_DATA[1:],
         "repeats": 1,
         "layouts": ("apart", "skewed"),
     }
