@@ -39,7 +39,7 @@ if ! suitable "$python"; then
     fi
     "$python" -m pip install --quiet --no-deps --no-compile -r "$root/requirements.lock"
     # On every core, unlike pip. A few packages ship files that are not meant to compile.
-    "$python" -m compileall -qq -j 0 "$root/.venv/lib" || true
+    "$python" -m compileall -qq -j 0 "$root/.venv/lib" "$root/src" || true
     "$python" -m pip install --quiet --no-deps --editable "$root"
   fi
   export PATH="$root/.venv/bin:$PATH"
@@ -52,8 +52,10 @@ case "${1:-}" in
     "$python" -m ruff check .
     "$python" -m ruff format --check .
     lint-imports --no-logo
-    "$python" -m mypy
-    exec "$python" -m pytest -n 2 --dist worksteal "$@"
+    "$python" -m mypy &  # it would leave a core idle, so the tests start meanwhile
+    types=$!
+    "$python" -m pytest -n 2 --dist worksteal "$@"
+    wait "$types"
     ;;
   site)
     cd "$root"
