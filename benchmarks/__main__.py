@@ -12,7 +12,6 @@ PARTS = {
     "defaults": "performance.md",
     "federated": "performance.md",
     "site_sums": "performance.md",
-    "release": "performance.md",
     "reading": "performance.md",
     "scaling": "performance.md",
     "commands": "performance.md",

@@ -11,9 +11,9 @@ from benchmarks.commands import table
 from benchmarks.processes import watched
 from evifuse.datasets import load_dataset, suite
 from evifuse.datasets.layouts import USUAL_LAYOUTS
-from evifuse.evaluation.draws import TablesDraw
 from evifuse.evaluation.methods import FUSIONS, Method
 from evifuse.evaluation.problems import Problem
+from evifuse.evaluation.repetitions import TablesRepetition
 from evifuse.evaluation.table_rivals import TABLE_RIVALS, VOTE
 
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # as the vote has
@@ -22,7 +22,7 @@ ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # as the vot
 def benchmark_cases() -> Iterator[Problem]:
     for path in suite("evaluation").values():
         for layout in USUAL_LAYOUTS:
-            yield TablesDraw(load_dataset(path), layout, number=0, seed=0).problem()[0]
+            yield TablesRepetition(load_dataset(path), layout, number=0, seed=0).problem()[0]
 
 
 def problem(X: pd.DataFrame, y: np.ndarray, n_tables: int, n_rows: int) -> Problem:
@@ -63,9 +63,9 @@ def many_queries() -> Iterator[Problem]:
 
 
 WORK = {
-    "The benchmark's 80 cases, one draw": benchmark_cases,
+    "The 20 evaluation data sets, in four layouts": benchmark_cases,
     "5 tables of 100,000 × 20; 10,000 queries": large,
-    "200 rows of 20,000 columns with gaps; 200 queries": wide,
+    "200 rows of 20,000 columns with missing values; 200 queries": wide,
     "10 tables with 50 of 100 classes each; 1,000 queries": many_classes,
     "499 tables of 60 rows; 2,000 queries": many_tables,
     "5 tables with 200 classes; 50,000 queries": many_queries,

@@ -43,7 +43,7 @@ def timed(python: Path | str, side: str, workload: str, threads: int) -> dict[st
 def measure() -> list[dict[str, str]]:
     rows = []
     for name, workload in WORKLOADS.items():
-        row = {"Work": name, "Target": f"{workload.target}×"}
+        row = {"Work": name}
         for threads in (1, 2):
             ours = timed(sys.executable, "ours", name, threads)
             theirs = timed(peers_python(), "peers", name, threads)
@@ -54,8 +54,7 @@ def measure() -> list[dict[str, str]]:
                     if not workload.agree(our_answer, answer):
                         raise AssertionError(f"{name}, {scale}: {peer} gives another answer")
                 peer_time, peer = min((seconds, p) for p, (seconds, _) in theirs[scale].items())
-                ratio = f"{peer_time / our_time:.1f}"
-                ratios.append(ratio if peer_time / our_time >= workload.target else f"*{ratio}*")
+                ratios.append(f"{peer_time / our_time:.1f}")
                 if (threads, scale) == (1, "usual"):
                     row["Fastest peer"] = f"{peer}, {peer_time * 1e3:,.1f} ms"
                     row["Ours"] = f"{our_time * 1e3:,.2f} ms"

@@ -20,8 +20,8 @@ def wide() -> pd.DataFrame:
 
 
 FILES: dict[str, Callable[[], pd.DataFrame]] = {
-    "1,000,000 × 20, numbers and text with gaps": partial(table, 1_000_000, 0),
-    "200 × 20,000 numbers with gaps": wide,
+    "1,000,000 × 20, numbers and text with missing values": partial(table, 1_000_000, 0),
+    "200 × 20,000 numbers with missing values": wide,
 }
 
 

@@ -1,4 +1,4 @@
-"""The work that is timed, with its target ratio and its test of agreement."""
+"""The work that is timed, with its test of agreement."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,7 +19,6 @@ Call = Callable[[], Any]
 class Workload:
     """``data`` takes a scale; ``ours`` and ``peers`` take its result, and return what to time."""
 
-    target: int
     data: Callable[[float], tuple[Any, ...]]
     ours: Callable[..., Call]
     peers: Callable[..., dict[str, Call]]
@@ -35,31 +34,29 @@ def no_less_accurate(ours: Any, theirs: Any) -> bool:
     return ours.mean() >= theirs.mean() - 0.005
 
 
-def workload(
-    target: int, case: ModuleType, *variant: Any, agree: Callable[[Any, Any], bool]
-) -> Workload:
+def workload(case: ModuleType, *variant: Any, agree: Callable[[Any, Any], bool]) -> Workload:
     parts = (partial(getattr(case, name), *variant) for name in ("data", "ours", "peers"))
-    return Workload(target, *parts, agree=agree)
+    return Workload(*parts, agree=agree)
 
 
 WORKLOADS: dict[str, Workload] = {
-    "Gower k-NN": workload(3, gower_knn, 0.0, agree=np.allclose),
-    "Gower k-NN, 10% missing": workload(2, gower_knn, 0.1, agree=partial(np.allclose, atol=0.15)),
-    "Gower matrix": workload(20, gower_matrix, agree=partial(np.allclose, atol=1e-5)),
+    "Gower k-NN": workload(gower_knn, 0.0, agree=np.allclose),
+    "Gower k-NN, 10% missing": workload(gower_knn, 0.1, agree=partial(np.allclose, atol=0.15)),
+    "Gower matrix": workload(gower_matrix, agree=partial(np.allclose, atol=1e-5)),
     **{
         f"Fusion: {rule}": workload(
-            20, rules, rule, agree=mostly_equal(0.95 if rule == "evidence" else 1)
+            rules, rule, agree=mostly_equal(0.95 if rule == "evidence" else 1)
         )
         for rule in rules.COMBINERS
     },
     **{
         f"{rule.capitalize()}, {size} classes": workload(
-            3, belief, rule, size, agree=partial(np.allclose, atol=1e-8)
+            belief, rule, size, agree=partial(np.allclose, atol=1e-8)
         )
         for rule in ("dempster", "cautious")
         for size in (2, 3, 4, 7, 10)
     },
-    "Fuzzy c-means": workload(3, fuzzy, agree=partial(np.allclose, atol=1e-3)),
-    "Evidential k-NN": workload(2, evidential, "knn", agree=no_less_accurate),
-    "Evidential network": workload(2, evidential, "network", agree=no_less_accurate),
+    "Fuzzy c-means": workload(fuzzy, agree=partial(np.allclose, atol=1e-3)),
+    "Evidential k-NN": workload(evidential, "knn", agree=no_less_accurate),
+    "Evidential network": workload(evidential, "network", agree=no_less_accurate),
 }

@@ -1,5 +1,7 @@
 """Sphinx settings. The source folder is the checkout, so links work on GitHub and here alike."""
 
+import json
+import posixpath
 import re
 import sys
 from pathlib import Path
@@ -16,7 +18,7 @@ sys.path.insert(0, str(Path(__file__).parent))  # for notebook_pages
 project = html_title = "evifuse"
 copyright = "2027 The evifuse developers"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "notebook_pages"]
-root_doc = "README"
+root_doc = "notebooks/article"
 include_patterns = ["README.md", "CHANGELOG.md", "docs/*.md", "docs/**.rst", "notebooks/**"]
 exclude_patterns = [".*", "runs", "site", "**/.ipynb_checkpoints"]
 
@@ -37,43 +39,60 @@ strip_signature_backslash = True  # or `classes_` would lose its underscore
 
 html_theme = "furo"
 html_use_index = html_domain_indices = False
-html_static_path = ["site.css", str(TABLE_STYLE)]
+html_static_path = ["site.css", "downloads.js", str(TABLE_STYLE)]
+html_js_files = ["downloads.js"]
 html_css_files = ["site.css", TABLE_STYLE.name]
 html_math_renderer = "mathml"  # browsers draw it themselves, so formulas need no network
 
 _NAVIGATION = {
-    **{part.title: [f"notebooks/{study.name}" for study in part.studies] for part in PARTS},
+    **{part.title: [f"/notebooks/{study.name}" for study in part.studies] for part in PARTS},
+    "Read first": [
+        "The article <self>",
+        "/notebooks/start_here",
+        "Install and use </README>",
+        "/docs/glossary",
+    ],
     "How to": [
-        "docs/running",
-        "docs/your_data",
-        "docs/federated",
-        "docs/score_files",
-        "docs/extending",
-        "docs/pipelines",
+        "/docs/running",
+        "/docs/your_data",
+        "/docs/federated",
+        "/docs/score_files",
+        "/docs/extending",
+        "/docs/pipelines",
     ],
     "Reference": [
-        "docs/methods",
-        "docs/verdicts",
-        "docs/deviations",
-        "docs/bibliography",
-        "docs/api",
-        "docs/performance",
-        "docs/architecture",
-        "CHANGELOG",
+        "/docs/methods",
+        "/docs/verdicts",
+        "/docs/deviations",
+        "/docs/bibliography",
+        "/docs/api",
+        "/docs/performance",
+        "/docs/architecture",
+        "/CHANGELOG",
     ],
 }
 
 
 def _add_navigation(app: Any, name: str, source: list[str]) -> None:
-    if name == root_doc:
-        for caption, pages in _NAVIGATION.items():
-            entries = "\n".join(pages)
-            source[0] += f"\n```{{toctree}}\n:hidden:\n:caption: {caption!r}\n{entries}\n```\n"
+    """As one more cell of the article."""
+    if name != root_doc:
+        return
+    trees = []
+    for caption, pages in _NAVIGATION.items():
+        entries = "\n".join(pages)
+        trees.append(f"```{{toctree}}\n:hidden:\n:caption: {caption!r}\n{entries}\n```")
+    notebook = json.loads(source[0])
+    cell = {"cell_type": "markdown", "id": "toc", "metadata": {}, "source": "\n\n".join(trees)}
+    source[0] = json.dumps(notebook | {"cells": [*notebook["cells"], cell]})
 
 
 def _add_index(app: Any, error: Exception | None) -> None:
+    """The site opens with a copy of the article, whose addresses start one folder higher."""
     if error is None:
-        Path(app.outdir, "index.html").write_bytes(Path(app.outdir, "README.html").read_bytes())
+        page = Path(app.outdir, f"{root_doc}.html").read_text("utf-8")
+        relative = re.compile(r'\b(href|src|action)="(?![#"]|\w+:)([^"]*)"')
+        moved = relative.sub(lambda m: f'{m[1]}="{posixpath.normpath(f"notebooks/{m[2]}")}"', page)
+        Path(app.outdir, "index.html").write_text(moved, "utf-8")
 
 
 def _skip_inherited(app: Any, kind: str, name: str, *details: Any) -> bool | None:

@@ -1,3 +1,4 @@
+import re
 from html.parser import HTMLParser
 from importlib import import_module
 from inspect import getmembers, isfunction
@@ -35,7 +36,13 @@ def test_the_site_builds_and_needs_nothing_remote(workspace, run_module):
     assert "<math" in pages["credal/method"]
     assert 'href="credal/audit.html#conclusions"' in pages["start_here"]
     for file in ("table_4.csv", "table_4.tex", "figure_3.pdf", "table_4.ipynb"):
-        assert f'{file}" download' in pages["dispersed/table_4"]
+        assert f'{file}" download="dispersed_{file}"' in pages["dispersed/table_4"]
+    assert (workspace / "site/files/results/dispersed/table_4.csv.js").is_file()
+    index = (workspace / "site/index.html").read_text("utf-8")
+    assert '<section id="abstract">' in index
+    images = re.findall("<img [^>]*>", index + pages["dispersed/table_4"])
+    assert len(images) > 7
+    assert all(re.search(r'width="\d+" height="\d+"', image) for image in images)
 
 
 def test_each_class_of_the_reference_is_documented():

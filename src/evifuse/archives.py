@@ -12,13 +12,10 @@ from evifuse.limits import check_limit
 
 
 def read_arrays(stream: IO[bytes]) -> dict[str, NDArray[Any]]:
-    """``np.load`` would allocate what a header asks for, and skip the checksum of a long member.
-
-    Every kind of archive has the size limit of a score file.
-    """
+    """``np.load`` would allocate what a header asks for, and skip the checksum of a long member."""
     with zipfile.ZipFile(stream) as archive:
         members = archive.infolist()
-        check_limit("bytes in a score file, unpacked", sum(one.file_size for one in members))
+        check_limit("bytes in this file, unpacked", sum(one.file_size for one in members))
         arrays = {}
         for member in members:
             with archive.open(member) as packed:

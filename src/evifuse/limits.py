@@ -7,7 +7,9 @@ LIMITS = {
     "columns to explain": 1_000,  # each takes one more prediction of all the columns
     "classes": 1_000,  # the default model holds a matrix for each
     "tables": 500,  # each is a model of its own, and a part of every profile
-    "bytes in a score file, unpacked": 2**30,
+    "encoded columns in a federated model": 1_000,  # a site's file grows with their square
+    "classes in a federated model": 200,  # each needs some of the 400 landmarks
+    "bytes in this file, unpacked": 2**30,  # of a score file or a federated one
 }
 
 

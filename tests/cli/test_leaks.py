@@ -69,7 +69,7 @@ def test_a_table_that_is_asked_nothing_describes_nothing_and_abstains(cli, score
 
 
 @pytest.mark.parametrize("n_rows", [100, 280])
-def test_strangeness_does_not_tell_a_tables_own_rows(score, n_rows):
+def test_an_outlier_score_does_not_tell_a_tables_own_rows(score, n_rows):
     rows = load_breast_cancer(as_frame=True).frame.rename(columns={"target": "y"})
     rows = rows.sample(2 * n_rows, random_state=0)
     strangeness = score(rows[:n_rows], rows.drop(columns="y"))[1]["strangeness"]

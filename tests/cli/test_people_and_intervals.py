@@ -140,7 +140,9 @@ def test_thirty_objects_without_an_error_leave_doubt(cli, workspace):
     tests = pd.read_csv(next(Path("out").rglob("tests.csv")))
     assert (tests["low"] < -0.1).all()
     assert (tests["high"] > 0.1).all()
-    assert "The test objects: " in Path("out/report.html").read_text("utf-8")
+    page = Path("out/report.html").read_text("utf-8")
+    assert "test.csv, the test file: 30 rows with a class; " in page
+    assert "test.csv" in set(pd.read_csv("out/results/columns.csv")["file"])
 
 
 def test_the_summary_shows_the_interval_that_is_tested(workspace):
@@ -148,7 +150,7 @@ def test_the_summary_shows_the_interval_that_is_tested(workspace):
     findings = Findings.of(prepare(grid), grid, Runner(1))
     cells = views.summary_view(findings).cells
     assert cells.index[cells["error"].str.contains("[", regex=False)].tolist() == [findings.best]
-    assert cells["error less the bold"].drop(findings.best).str.contains("[-", regex=False).all()
+    assert cells["difference"].drop(findings.best).str.contains("[-", regex=False).all()
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -74,14 +74,14 @@ def test_a_method_alone_joins_the_usual_ones(workspace, given, control, n_method
 def test_calibration_never_sees_the_labels_that_it_is_scored_on(monkeypatch):
     grid = dispersed.ImprovementGrid(datasets="lymphography", n_tables=3, folds=10, repeats=1)
     (case,) = grid.cases()
-    (folds,) = grid.test_folds(case, case.draw())
+    (folds,) = grid.test_folds(case, case.split())
     sizes, calibrate = [], dispersed.DispersedClassifier.calibrate
     monkeypatch.setattr(
         dispersed.DispersedClassifier,
         "calibrate",
         lambda model, X, y: sizes.append(len(y)) or calibrate(model, X, y),
     )
-    assert {row["method"] for row in dispersed.score_draw(case, folds)} < set(dispersed.COMPARED)
+    assert {row["method"] for row in dispersed.score_split(case, folds)} < set(dispersed.COMPARED)
     assert sizes == (len(folds) - np.bincount(folds)).tolist()
 
 

@@ -37,27 +37,31 @@ def test_2021_sizes():
 
 @both_ways
 def test_2021_width(true, expected):
-    draws = grid(**CASES, hidden_ratio=[1.0, 3.0, 4.0, 5.0])
-    draws["e"] = 0.2 + (0.02 if true else -0.02) * (draws["hidden_ratio"] - 4).abs()
-    assert verdicts(dispersed.table_2(draws)) == [expected] * 2
+    repetitions = grid(**CASES, hidden_ratio=[1.0, 3.0, 4.0, 5.0])
+    repetitions["e"] = 0.2 + (0.02 if true else -0.02) * (repetitions["hidden_ratio"] - 4).abs()
+    assert verdicts(dispersed.table_2(repetitions)) == [expected] * 2
 
 
 @both_ways
 def test_2021_rules(true, expected):
-    draws = grid(**CASES, method=PAPER_RULES)
-    draws["d_mean"] = 1 + 0.2 * (draws["method"].isin(["sum", "borda", "vote"]) == true)
+    repetitions = grid(**CASES, method=PAPER_RULES)
+    repetitions["d_mean"] = 1 + 0.2 * (repetitions["method"].isin(["sum", "borda", "vote"]) == true)
     cells = pd.DataFrame({"dataset": "a", "measure": "e_one", "inside": [true] * 9 + [not true]})
     by_k = grid(dataset=list(OUR_K), k=[1, 5, 10]).assign(e_one=0.1)
-    assert verdicts(dispersed.table_3(draws, cells, by_k)) == [UNKNOWN, expected, UNKNOWN]
+    assert verdicts(dispersed.table_3(repetitions, cells, by_k)) == [UNKNOWN, expected, UNKNOWN]
 
 
 @both_ways
 def test_2021_network_against_rules(true, expected):
-    draws = grid(**CASES, method=["network", *PAPER_RULES]).assign(d_mean=1.0 if true else 1.1)
-    is_network = draws["method"] == "network"
-    draws["e_one"] = 0.1 + 0.01 * draws["n_tables"] * (is_network != true)
-    draws["e"] = 0.1 + 0.1 * ((is_network != (draws["dataset"] == "artificial")) == true)
-    claims = dispersed.table_4(draws)
+    repetitions = grid(**CASES, method=["network", *PAPER_RULES]).assign(
+        d_mean=1.0 if true else 1.1
+    )
+    is_network = repetitions["method"] == "network"
+    repetitions["e_one"] = 0.1 + 0.01 * repetitions["n_tables"] * (is_network != true)
+    repetitions["e"] = 0.1 + 0.1 * (
+        (is_network != (repetitions["dataset"] == "artificial")) == true
+    )
+    claims = dispersed.table_4(repetitions)
     assert verdicts(claims) == [expected] * 5
     leads = {effect.measure: effect.printed for effect in claims[0].effects}
     assert leads["lead over sum rule"] == pytest.approx(100 * (0.227 - 0.160), abs=0.1)
@@ -104,6 +108,6 @@ def test_our_methods_against_their_strongest_rivals(lead, expected):
     results["error"] = results["log_loss"] = errors(results, [label_rivals.FUSED], "dataset")
     assert verdicts(benchmark.labels(Result(results, label_rivals.FUSED))) == [expected] * 5
 
-    draws = grid(draw=np.arange(10), method=[*COMPARED, "vote", "evidence"])
-    draws["e_one"] = errors(draws, ["default", "calibrated"], "draw")
-    assert verdicts(beyond.dispersed(draws)) == [expected] * 2
+    repetitions = grid(repetition=np.arange(10), method=[*COMPARED, "vote", "evidence"])
+    repetitions["e_one"] = errors(repetitions, ["default", "calibrated"], "draw")
+    assert verdicts(beyond.dispersed(repetitions)) == [expected] * 2

@@ -55,7 +55,7 @@ def test_a_declaration_fits_the_results(result, study):
         for tolerance in tolerances:
             assert set(tolerance.columns) <= set(table)
             if "verdict" in tolerance.columns:
-                assert (name, tolerance.where) == ("sensitivity", {"close_call": True})
+                assert (name, tolerance.where) == ("sensitivity", {"borderline": True})
             assert covered_rows(table, tolerance).any()
 
 
@@ -64,13 +64,48 @@ def test_each_figure_of_the_readme_stands_in_the_notebook_that_it_links_to():
     figures = re.findall(r"(\**)\[(\S+) \((\S+) to (\S+)\)\]\(notebooks/([\w/]+)\.ipynb", readme)
     assert len(figures) > 10
     for bold, estimate, low, high, name in figures:
-        quoted = f"{estimate} [{low}, {high}]"
+        quoted = f"{estimate} <span>[{low}, {high}]"
         assert quoted in (COMPENDIUM / f"notebooks/{name}.ipynb").read_text("utf-8")
         if name.startswith("beyond"):
             claims = pd.read_csv(COMPENDIUM / f"results/{name}_claims.csv")
-            verdict = claims.loc[claims["ours"].str.contains(f": {quoted}", regex=False), "verdict"]
+            sentence = (
+                re.escape(f" is {estimate} ")
+                + r"[\w ]+"
+                + re.escape(f"(95% interval {low} to {high})")
+            )
+            verdict = claims.loc[claims["ours"].str.contains(sentence), "verdict"]
             assert (verdict.item() != "no clear difference") == bool(bold)
 
 
 def test_sets_at_a_coverage_of_nine_tenths_hold_that_much(result):
     assert result("beyond/benchmark_coverage").set_index("method")["covered"]["default"] >= 0.9
+
+
+def test_each_latex_table_has_its_own_label_and_a_key():
+    labels = []
+    for file in COMPENDIUM.glob("results/**/*.tex"):
+        caption, label, body = re.search(
+            r"\\caption\{(.*)\}\\label\{(.*?)\}(?s:(.*))", file.read_text("utf-8")
+        ).groups()
+        labels.append(label)
+        assert ("Bold marks" in caption) >= (r"\textbf" in body), file
+        assert ("Square brackets" in caption) >= bool(re.search(r"\d \[-?\d", body)), file
+        assert ("Parentheses" in caption) >= bool(re.search(r"\d \(\d+[.\d/]*\) [&\\]", body)), file
+    assert len(set(labels)) == len(labels) > 50
+
+
+def test_what_the_articles_fixed_text_says_of_the_results(result):
+    """Its numbers are computed, but these statements are written out."""
+    leads = result("dispersed/table_4_leads").query("ties == 'ties broken'")
+    assert leads.loc[leads["low"] > 0, "dataset"].tolist() == ["soybean"]
+    assert result("dispersed/table_4_claims")["verdict"][0] == "holds in part"
+    choices = result("credal/sensitivity").query("claim.str.contains('raises accuracy')")
+    assert not choices["verdict"].str.startswith("holds").any()
+    tables = result("beyond/benchmark_summary").set_index(["layout", "method"])["error"]
+    assert tables["independent"].idxmin() == "federated"
+    assert tables["apart"].idxmin() == "default"
+    assert tables["skewed"].idxmin().startswith("pooled")
+    labels = result("beyond/few_labels_summary").set_index(["corruption", "method"])["error"]
+    assert labels["clean"].idxmin() == "CredalFusion()"
+    masses = result("beyond/few_labels_claims").query("claim.str.contains('mass')")
+    assert set(masses["verdict"]) <= {"behind", "no clear difference"}

@@ -7,7 +7,7 @@ from evifuse.compendium.own_data import advice, sections
 from evifuse.compendium.own_data.findings import Findings
 from evifuse.compendium.own_data.sources import ResplitGrid, prepare
 from evifuse.errors import InputError
-from evifuse.evaluation.draws import SITES, TablesDraw
+from evifuse.evaluation.repetitions import SITES, TablesRepetition
 from evifuse.report.run import start
 from evifuse.stats import auc
 from evifuse.tasks.runner import Runner
@@ -87,7 +87,7 @@ def test_a_patients_rows_stay_on_one_side(n_files):
     for i, file in enumerate(files):
         visits[i::n_files].to_csv(file, index=False)
     sources = prepare(ResplitGrid(files=files, target="y"))
-    problem, _ = TablesDraw(sources.data, SITES, 0, 0).problem()
+    problem, _ = TablesRepetition(sources.data, SITES, 0, 0).problem()
     train, test = set(pd.concat(problem.tables)["trait"]), set(problem.queries["trait"])
     assert (len(train), len(test), train & test) == (28, 12, set())
 

@@ -43,17 +43,17 @@ def test_classes_that_no_table_has_together():
     )
 
 
-def on_draw(draw, local=None):
+def on_split(split, local=None):
     return DispersedClassifier(local, random_state=0).fit(
-        draw.train, draw.train_labels, draw.columns
+        split.train, split.train_labels, split.columns
     )
 
 
 def test_the_default_beats_the_sum_rule():
-    draw = Cases(datasets="vehicle", n_tables=7).cases()[0].draw()
-    default, summed = (on_draw(draw, local) for local in (None, GowerKNN()))
-    truth = draw.test_labels
-    assert default.score(draw.test, truth) > summed.score(draw.test, truth) + 0.03
+    split = Cases(datasets="vehicle", n_tables=7).cases()[0].split()
+    default, summed = (on_split(split, local) for local in (None, GowerKNN()))
+    truth = split.test_labels
+    assert default.score(split.test, truth) > summed.score(split.test, truth) + 0.03
 
 
 def test_calibration_learns_what_no_table_can_and_a_refit_discards_it():
@@ -88,12 +88,12 @@ def test_any_classifier_is_calibrated_on_its_own_table():
 def test_calibrating_on_few_objects_does_no_harm(n_objects):
     changes = []
     for case in Cases(datasets="vehicle,artificial", n_tables=3).cases(2):
-        draw = case.draw()
-        model, given = on_draw(draw), np.arange(len(draw.test)) < n_objects
-        rest = draw.test.take(~given), draw.test_labels[~given]
+        split = case.split()
+        model, given = on_split(split), np.arange(len(split.test)) < n_objects
+        rest = split.test.take(~given), split.test_labels[~given]
         before = model.score(*rest)
         changes.append(
-            model.calibrate(draw.test.take(given), draw.test_labels[given]).score(*rest) - before
+            model.calibrate(split.test.take(given), split.test_labels[given]).score(*rest) - before
         )
     assert np.mean(changes) > -0.01
 

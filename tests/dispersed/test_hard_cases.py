@@ -73,7 +73,7 @@ def test_sparse_noise_columns_and_log_normal_ones(cancer):
         assert error(in_three(train), test) < 0.09
 
 
-def test_far_more_columns_than_rows_with_gaps():
+def test_far_more_columns_than_rows_with_missing_values():
     rng, y = np.random.default_rng(0), np.arange(300) % 2
     X = rng.normal(size=(300, 5000)) + np.outer(y, np.arange(5000) < 250)
     X[rng.random(X.shape) < 0.01] = np.nan

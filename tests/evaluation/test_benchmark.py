@@ -14,10 +14,10 @@ from evifuse.datasets import add_dataset, load_dataset
 from evifuse.dispersed import DispersedClassifier
 from evifuse.errors import InputError, MethodError
 from evifuse.evaluation import Result, benchmark, few_labels
-from evifuse.evaluation.draws import LabelsDraw, TablesDraw
 from evifuse.evaluation.label_rivals import CLASSIFIERS, FUSED
 from evifuse.evaluation.measures import measures
 from evifuse.evaluation.methods import Method
+from evifuse.evaluation.repetitions import LabelsRepetition, TablesRepetition
 from evifuse.evaluation.table_rivals import TABLE_RIVALS, VOTE
 
 RNG, PATIENT = np.random.default_rng(0), np.repeat(np.arange(60), 5)
@@ -184,7 +184,7 @@ def test_the_measures_are_scikit_learns():
 
 
 def test_the_vote_is_the_five_lines_that_a_user_would_write():
-    problem, _ = TablesDraw(load_dataset("glass"), "skewed", 0, seed=0).problem()
+    problem, _ = TablesRepetition(load_dataset("glass"), "skewed", 0, seed=0).problem()
     expected = pd.DataFrame(0.0, problem.queries.index, problem.classes)
     for table in problem.tables.values():
         trees = ExtraTreesClassifier(random_state=problem.seed)
@@ -196,7 +196,7 @@ def test_the_vote_is_the_five_lines_that_a_user_would_write():
 
 
 def test_the_few_labels_study_fits_the_estimator_itself():
-    problem, _ = LabelsDraw(load_dataset("glass"), "missing", 0.3, 0, 0, 0.1).problem()
+    problem, _ = LabelsRepetition(load_dataset("glass"), "missing", 0.3, 0, 0, 0.1).problem()
     X, new = problem.tables["glass"].copy(), problem.queries
     y = X.pop("class")
     model = CredalFusion(random_state=problem.seed).fit(X, y, X_unlabelled=new)
@@ -221,7 +221,7 @@ def test_data_sets_are_the_cases():
     assert result.tests()["p"][1] == pytest.approx(stats.wilcoxon(ours, other).pvalue)
 
 
-def test_the_draws_of_one_data_set_get_the_corrected_test():
+def test_the_repetitions_of_one_data_set_get_the_corrected_test():
     result = random_result(1)
     lead = result.cases().diff(axis=1).iloc[:, 1]
     t = lead.mean() / np.sqrt(lead.var() * (1 / 4 + 3 / 7))

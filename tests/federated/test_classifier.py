@@ -43,7 +43,7 @@ def test_tables_with_other_columns_and_classes_give_one_good_model():
     assert_allclose(turned.predict_proba(rows), model.predict_proba(rows), atol=1e-7)
 
 
-def test_a_row_with_gaps_is_answered_alike_alone_and_among_others(rng):
+def test_a_row_with_missing_values_is_answered_alike_alone_and_among_others(rng):
     model = FederatedClassifier().fit_tables(halves(marks(rng, 200)), "y")
     query = marks(rng, 12).drop(columns="y").mask(rng.random((12, 3)) < 0.4)
     query.iloc[0] = np.nan

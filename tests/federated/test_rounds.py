@@ -14,7 +14,7 @@ from evifuse.federated import _ridges
 from evifuse.federated._audit import audit
 from evifuse.federated._description import describe
 from evifuse.federated._features import Features
-from evifuse.federated._gaps import conditional
+from evifuse.federated._imputation import conditional
 from evifuse.federated._masks import masked, new_private_key, public_key, unmasked
 from evifuse.federated._moments import gaussians, moment_sums
 from evifuse.federated._records import added
@@ -37,7 +37,7 @@ def planned(*frames, groups=None):
 
 
 @given(st.integers(0, 99), st.floats(0, 1))
-def test_gaps_get_the_conditional_mean_and_variance(seed, share):
+def test_missing_values_get_the_conditional_mean_and_variance(seed, share):
     rng = np.random.default_rng(seed)
     covariance = np.cov(rng.normal(size=(6, 12)))
     points = np.where(rng.random((8, 6)) < share, np.nan, rng.normal(size=(8, 6)))

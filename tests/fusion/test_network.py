@@ -68,7 +68,7 @@ def test_leaving_out_dead_units_changes_no_weight(monkeypatch, threshold):
         assert_allclose(pruned, whole[0], atol=1e-5)
 
 
-def test_a_frame_with_categories_and_gaps_is_matched_by_name():
+def test_a_frame_with_categories_and_missing_values_is_matched_by_name():
     X = pd.DataFrame({"colour": ["red", "blue", None] * 10, "size": [1.0, np.nan] * 15})
     y = X["colour"].eq("red")
     model = NetworkFuser(n_updates=300, random_state=0).fit(X, y)

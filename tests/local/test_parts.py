@@ -9,7 +9,7 @@ from scipy.stats import multivariate_t
 from sklearn.ensemble import ExtraTreesClassifier
 
 from evifuse.datasets import load_dataset
-from evifuse.local import GapFiller, RidgeBayes, Scaling, Strangeness, fit_weights
+from evifuse.local import GaussianImputer, OutlierScore, RidgeBayes, Scaling, fit_weights
 from evifuse.local._densities import ClassDensities
 from evifuse.local._sampling import row_order
 from evifuse.local._tree_kernels import add_votes, grow
@@ -32,19 +32,19 @@ def test_the_trees_are_as_good_as_scikit_learns_and_know_their_own_error(rng):
     assert (forest.held_out.argmax(axis=1) == y[:1000]).mean() == pytest.approx(ours, abs=0.03)
 
 
-def test_the_trees_average_over_a_gap_and_over_duplicate_rows(rng):
+def test_the_trees_average_over_a_missing_value_and_over_duplicate_rows(rng):
     X, y = np.repeat([[0.0], [1.0]], [300, 100], axis=0), np.repeat([0, 1, 1], [225, 75, 100])
     shares = Forest(X, y, np.arange(400), rng).predict(np.array([[0], [1], [np.nan]]))[:, 1]
     assert shares[:2] == pytest.approx([0.25, 1], abs=0.005)
     assert shares[2] == pytest.approx(y.mean(), abs=0.1)
 
 
-def test_gaps_get_the_conditional_mean(rng):
+def test_missing_values_get_the_conditional_mean(rng):
     X = rng.normal(size=(200, 6)) @ rng.normal(size=(6, 6))
-    filler, row, gap = GapFiller(X), X[0], np.array([1, 0, 1, 0, 0, 1], bool)
-    covariance = np.linalg.inv(filler.precision)
+    imputer, row, gap = GaussianImputer(X), X[0], np.array([1, 0, 1, 0, 0, 1], bool)
+    covariance = np.linalg.inv(imputer.precision)
     expected = covariance[gap][:, ~gap] @ np.linalg.solve(covariance[~gap][:, ~gap], row[~gap])
-    filled = filler.transform(np.where(gap, np.nan, row)[None])[0]
+    filled = imputer.transform(np.where(gap, np.nan, row)[None])[0]
     assert_allclose(filled[gap], expected, atol=1e-6)
     assert_allclose(filled[~gap], row[~gap])
 
@@ -68,12 +68,12 @@ def test_a_weight_maximises_the_likelihood_and_a_useless_source_gets_none(rng):
             softmax(np.log(prior) + weight * sources[0], axis=1)[np.arange(3000), y]
         ).sum()
 
-    weights = fit_weights(sources, y, prior, [1, 1], firmness=1)
+    weights = fit_weights(sources, y, prior, [1, 1], prior_strength=1)
     assert weights[0] == pytest.approx(minimize_scalar(loss, (1, 3)).x, abs=0.02)
     assert 0 < weights[1] < 0.06
 
 
-def test_strangeness_is_a_ratio_of_distances_to_the_nearest_rows(rng):
+def test_an_outlier_score_is_a_ratio_of_distances_to_the_nearest_rows(rng):
     rows, queries = rng.normal(size=(50, 4)), rng.normal(0, 3, (5, 4))
 
     def near(points, ranks):
@@ -82,7 +82,7 @@ def test_strangeness_is_a_ratio_of_distances_to_the_nearest_rows(rng):
         )
 
     expected = near(queries, [0, 1, 2]) / near(rows, [1, 2, 3]).mean()
-    assert_allclose(Strangeness(rows)(queries), expected)
+    assert_allclose(OutlierScore(rows)(queries), expected)
 
 
 def test_scaling_ignores_units_and_straightens_a_long_tail(rng):
@@ -127,9 +127,9 @@ def test_judging_cuts_on_a_sample_keeps_a_weak_signal(rng):
     X = rng.normal(size=(9000, 6)).astype(np.float32)
     y = (X[:, 0] > 0) + 2 * (X[:, 1] * X[:, 2] > 0)
 
-    def error(n_judges):
+    def error(n_screening):
         votes = np.zeros((1000, 4))
-        trees = grow(X.T.copy(), np.argsort(y[:8000]), y, 100, 1.0, 4, 3, n_judges, rng)
+        trees = grow(X.T.copy(), np.argsort(y[:8000]), y, 100, 1.0, 4, 3, n_screening, rng)
         add_votes(trees, X[8000:], votes)
         return (votes.argmax(axis=1) != y[8000:]).mean()
 

@@ -61,17 +61,25 @@ def test_a_verdict_survives_if_it_is_that_of_our_own_choice():
 
 
 @pytest.mark.parametrize(("p", "close"), [(0.01, False), (0.02, True), (0.09, True), (0.11, False)])
-def test_a_close_call_has_a_p_value_within_a_factor_of_two_of_a_level(p, close):
+def test_a_borderline_verdict_has_a_p_value_within_a_factor_of_two_of_a_level(p, close):
     table = under_choices({"ours": [[Claim("It works", [replace(effect(3), p=p)])]]})
-    assert table["close_call"].item() == close
+    assert table["borderline"].item() == close
     assert ("†" in choices_view(table).cells.iloc[0, 0]) == close
 
 
 def test_a_verdict_names_the_part_that_is_contradicted():
     parts = [effect(3), replace(effect(-3), measure="the second")]
-    assert "Contradicted: the second: -3.0" in judge([Claim("Both", parts)])[0]["ours"].item()
+    assert "The second is -3.0 points" in judge([Claim("Both", parts)])[0]["ours"].item()
 
 
 @pytest.mark.parametrize(("p", "verdict"), [(0.02, "holds"), (0.04, "holds in part")])
 def test_a_claim_holds_only_if_rounding_could_not_undo_it(p, verdict):
     assert judge([Claim("It works", [replace(effect(3), p=p)])])[0]["verdict"].item() == verdict
+
+
+def test_an_interval_that_leaves_out_zero_without_significance_is_explained():
+    weak, none = effect(0.85, spread=1, margin=0), effect(0, margin=0)
+    sentences = judge([Finding("One", weak), Finding("Two", none)])[0]["ours"]
+    assert weak.low > 0
+    assert "not significant once we correct for the number of comparisons" in sentences[0]
+    assert "not significant (Holm's p = 1.000)" in sentences[1]

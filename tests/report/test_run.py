@@ -1,7 +1,8 @@
 import pandas as pd
 import pytest
 
-from evifuse.compendium.overview.scorecard import Results, scorecard
+from evifuse.compendium.overview.results import Results
+from evifuse.compendium.overview.scorecard import scorecard
 from evifuse.report import figures, significance
 from evifuse.report.claims import Claim, Effect
 from evifuse.report.run import start
@@ -9,7 +10,7 @@ from evifuse.running.parameters import Parameters
 from evifuse.running.study import Part, Study
 
 ERRORS = pd.DataFrame({"a": range(6), "b": range(1, 13, 2), "same": range(6)})
-CLAIM = Claim("It works", [Effect.of("lead", pd.Series([4.0, 4, 4]), "draws", printed=3)])
+CLAIM = Claim("It works", [Effect.of("lead", pd.Series([4.0, 4, 4]), "repetitions", printed=3)])
 
 
 def begin(**values):
@@ -44,6 +45,7 @@ def test_verdicts_reach_the_scorecard_only_under_default_parameters():
     default.verdicts(lambda: [CLAIM])
     page = scorecard([Part("A paper", studies)], Results.of(default.folder, studies)).data
     assert page.endswith(
-        "| 3.0 | lead: 4.0 [4.0, 4.0], Holm's p < 0.001 | **holds** "
-        "| [study](paper/study.ipynb#Conclusions) |"
+        "- It works: **holds**. Lead is 4.0 points (95% interval 4.0 to 4.0), against 3.0 in the "
+        "paper. That is significantly above 0 (Holm's p < 0.001). "
+        "See [study](paper/study.ipynb#Conclusions)."
     )

@@ -181,7 +181,7 @@ class Booster(LogisticRegression):
 
 
 class Cat(ClassifierMixin, BaseEstimator):
-    """Like CatBoost, it copies its parameters, and takes declared categories without gaps."""
+    """Like CatBoost, it copies its parameters, and takes declared categories without NaN."""
 
     def __init__(self, cat_features=None):
         self.cat_features = cat_features and list(cat_features)

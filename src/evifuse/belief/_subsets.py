@@ -46,8 +46,8 @@ def bits_of(subset: Any, classes: Classes) -> int:
     if isinstance(subset, str) and not set(subset) <= set(classes):
         single = True
     members = {subset} if single else set(subset)
-    for stranger in members - set(classes):
-        raise unknown("class", stranger, classes)
+    for unmatched_name in members - set(classes):
+        raise unknown("class", unmatched_name, classes)
     return sum(1 << classes.index(member) for member in members)
 
 

@@ -7,8 +7,6 @@ from typing import Any
 from evifuse.cli import _options
 from evifuse.cli._report import write_report
 
-_USUAL_LAYOUTS = ["paper", "apart", "overlap", "skewed"]
-
 
 def register(commands: Any) -> None:
     parser = _options.command(commands, benchmark)
@@ -46,5 +44,7 @@ def benchmark(options: Namespace) -> None:
     }
     asked = {*_options.run_parameters(options), *(name for name in given if given[name])}
     if asked.isdisjoint({"datasets", "site", "layouts", "quick"}):
-        given["layouts"] = _USUAL_LAYOUTS  # the notebook would cut the suite in all seven
+        from evifuse.datasets.layouts import USUAL_LAYOUTS
+
+        given["layouts"] = list(USUAL_LAYOUTS)  # the notebook would cut the suite in all seven
     write_report("beyond/benchmark", given, options)

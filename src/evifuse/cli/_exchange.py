@@ -141,8 +141,8 @@ def _judged(
     known = truth.notna().to_numpy()
     labels = positions_of(truth[known].tolist(), classes)
     rows = {
-        name: in_detail(said[known], decided[known], labels, classes, coverage)
-        for name, (said, decided) in sources.items()
+        name: in_detail(predicted[known], decided[known], labels, classes, coverage)
+        for name, (predicted, decided) in sources.items()
     }
     return pd.DataFrame.from_dict(rows, "index").rename_axis("source")
 

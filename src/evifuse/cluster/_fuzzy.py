@@ -23,7 +23,7 @@ _COINCIDING = 0.01  # of the spread; centres that collapse stop a little short o
 class FuzzyCMeans(MixedInputMixin, ClusterMixin, BaseEstimator):
     """Clusters to which every object belongs by degrees.
 
-    Categories are encoded and gaps filled; like k-means, it does not scale. An iteration
+    Categories are encoded and missing values filled; like k-means, it does not scale. An iteration
     takes time in proportion to rows × columns × clusters.
 
     Parameters

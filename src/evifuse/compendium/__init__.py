@@ -6,9 +6,9 @@ from evifuse.running.study import Part
 
 _FOLDERS = (
     "overview",
-    "beyond.benchmark",
     "dispersed_2021",
     "credal_2017",
+    "beyond.benchmark",
     "beyond",
     "own_data",
     "guides",

@@ -11,8 +11,8 @@ words = wording.words | w.Vocabulary(
         "d_mean": "set size",
     },
     names={
-        "whole table": "our default on the whole table",
-        "calibrated": "our default, calibrated",
+        "calibrated": "DispersedClassifier, calibrated",
+        "our models, summed": "RidgeBayes with the sum rule",
         "knn": "k-NN",
         "bayes": "naive Bayes",
         "tree": "decision tree",
@@ -28,5 +28,5 @@ words = wording.words | w.Vocabulary(
         "gelu": "GELU",
     },
     kinds=("classifier", "clusterer", "activation"),
-    colours={"whole table": w.INDIGO, "calibrated": "#8877DD", "hidden_ratio": w.VERMILION},
+    colours={"calibrated": "#8877DD", "hidden_ratio": w.VERMILION},
 )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from evifuse.arrays import Floats, Indices, Mask, Singles
-from evifuse.local import GapFiller, Scaling
+from evifuse.local import GaussianImputer, Scaling
 from evifuse.tabular import Table
 
 _MOST_ROWS = 5000  # enough for a covariance
@@ -26,8 +26,8 @@ class Coordinates:
         self.completeness = float((~np.isnan(points)).all(axis=1).mean())
         self.axes = np.empty((points.shape[1], 0))
         if 0 < points.shape[1] <= _MOST_COLUMNS:
-            self.filler = GapFiller(points)
-            filled = self.filler.transform(points)
+            self.imputer = GaussianImputer(points)
+            filled = self.imputer.transform(points)
             # In a balanced design many variances are equal, and rounding would choose the axes.
             nudge = np.diag(np.linspace(0, _NUDGE, points.shape[1]))
             variances, axes = np.linalg.eigh(filled.T @ filled / len(filled) + nudge)
@@ -37,7 +37,7 @@ class Coordinates:
         """(coordinates, n); a missing value is NaN among the columns, and filled for the axes."""
         points: Floats = self.scaling.transform(table)
         if self.axes.size:
-            on_axes = self.filler.transform(points) @ self.axes
+            on_axes = self.imputer.transform(points) @ self.axes
             on_axes[np.isnan(points).all(axis=1)] = np.nan  # the mean is no evidence
             points = np.hstack([points, on_axes])
         return np.ascontiguousarray(points.T, dtype=np.float32)

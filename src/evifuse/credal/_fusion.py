@@ -174,9 +174,9 @@ class CredalFusion(DecidingClassifier):
     def _decide(self, query: Table) -> Decision:
         about = self.schema_.names, self.ranges_.places(query)
         if self.published_:
-            said = self.published_.probabilities(*self._published_sources(query))
-            settled = np.eye(len(self.classes_))[said.argmax(axis=1)]
-            return Decision(self.classes_, self.prior_, said, *about, preferred=settled)
+            predicted = self.published_.probabilities(*self._published_sources(query))
+            settled = np.eye(len(self.classes_))[predicted.argmax(axis=1)]
+            return Decision(self.classes_, self.prior_, predicted, *about, preferred=settled)
         masses, fused, sources = self._masses(query)
         pignistic = masses[:, :-1] + masses[:, -1:] / len(self.classes_)
         facts = {"ignorance": masses[:, -1]}
@@ -184,10 +184,10 @@ class CredalFusion(DecidingClassifier):
 
     def _masses(self, table: Table) -> tuple[Floats, Floats, dict[str, Floats]]:
         """Also the probabilities before the discount for distance, and each source's own."""
-        said = self._classify(table)
-        fused, of_clusters = self.fusion_.fused(table, said)
+        predicted = self._classify(table)
+        fused, of_clusters = self.fusion_.fused(table, predicted)
         masses = self.fusion_.masses(self.ranges_.clipped(table, np.inf), fused)
-        return masses, fused, {"classifier": said, "clustering": of_clusters}
+        return masses, fused, {"classifier": predicted, "clustering": of_clusters}
 
     def _classify(self, table: Table) -> Floats:
         return as_probabilities(self.classifier_.scores(self.ranges_.clipped(table, _MARGIN)))
@@ -239,11 +239,11 @@ class CredalFusion(DecidingClassifier):
     def _fit_published(self, table: Table, labels: Labels, clustered: Table, seed: int) -> None:
         n_classes = len(self.classes_)
         self.encoder_ = NumericEncoder(scale=True).fit(clustered)
-        points, said = self._published_sources(clustered)
+        points, predicted = self._published_sources(clustered)
         self.published_ = _PUBLISHED[str(self.mechanism)](
             appriou_masses(labels, self.classifier_.predict(table), n_classes),
             Clustering(points, self.clusterer or "fcm", self.n_clusters or n_classes, seed),
-            said,
+            predicted,
         )
 
     def _published_sources(self, table: Table) -> tuple[Floats, Labels]:

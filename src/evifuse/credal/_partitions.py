@@ -81,11 +81,13 @@ class PartitionEnsemble:
 
         def work(rows: slice) -> None:
             points = self.coordinates.of(table.take(rows))
-            gaps = np.isnan(points) if np.isnan(points).any() else None
+            missing = np.isnan(points) if np.isnan(points).any() else None
             for one, by_cluster, own in zip_longest(self.partitions, self.weighted, shares):
                 clusters = assign(points, one.columns, one.centres)
-                said = by_cluster.take(clusters, axis=0)
-                total[rows] += said if gaps is None else said * _sureness(gaps, one)
+                predicted = by_cluster.take(clusters, axis=0)
+                total[rows] += (
+                    predicted if missing is None else predicted * _observed_share(missing, one)
+                )
                 if own is not None:
                     smoothed[rows] += own.take(clusters, axis=0)
 
@@ -125,7 +127,9 @@ class PartitionEnsemble:
         counts[-1] = 0
         return Partition(columns, centres, counts, clusters)
 
-    def _weigh(self, gaps: Mask, labels: Labels, checked: Indices, groups: Indices | None) -> None:
+    def _weigh(
+        self, missing: Mask, labels: Labels, checked: Indices, groups: Indices | None
+    ) -> None:
         """Prefer the partitions whose clusters predict a held-out label, by Brier's score."""
         everyone = np.eye(len(self.prior))[labels]
         truth = everyone[checked]
@@ -153,18 +157,20 @@ class PartitionEnsemble:
         self.weighted, self.held_out = [], np.zeros_like(truth)
         for one, weight, by_row in zip(self.partitions, weights, without_row, strict=True):
             self.weighted.append(weight * self._of_counts(one.counts))
-            self.held_out += by_row[:, None] * self._of_counts(others(one)) * _sureness(gaps, one)
+            self.held_out += (
+                by_row[:, None] * self._of_counts(others(one)) * _observed_share(missing, one)
+            )
 
     def _of_counts(self, counts: Floats) -> Floats:
         return np.log1p(counts * (_LABEL_WEIGHT / (len(self.prior) * self.prior)))
 
 
-def _sureness(gaps: Mask, partition: Partition) -> Floats:
+def _observed_share(missing: Mask, partition: Partition) -> Floats:
     """(n, 1): an object that lacks some of the coordinates belongs to its cluster less surely."""
-    return 1 - gaps[partition.columns].mean(axis=0)[:, None]
+    return 1 - missing[partition.columns].mean(axis=0)[:, None]
 
 
 def _preferring(errors: Floats) -> Floats:
     """Weights for the partitions (rows), separately in each column."""
-    standing = (errors - errors.mean(axis=0)) / (errors.std(axis=0) + _EQUAL)
-    return _TOTAL_WEIGHT * softmax(-_PREFERENCE * standing, axis=0)
+    z_scores = (errors - errors.mean(axis=0)) / (errors.std(axis=0) + _EQUAL)
+    return _TOTAL_WEIGHT * softmax(-_PREFERENCE * z_scores, axis=0)

@@ -21,9 +21,9 @@ from evifuse.reading import (
     Sheet,
     find_column,
     find_date_format,
-    gaps_among_classes,
     identifies,
     infer_column,
+    missing_among_classes,
     naming,
     read_sheet,
     time_format,
@@ -56,8 +56,8 @@ class Query:
         names = self.sheet.names
         name = names[0] if len(names) == 1 else find_column(names, target)
         cells = self.sheet.cells(names.index(name), self.missing)
-        gaps = gaps_among_classes(cells) if self.sheet.gaps else []
-        return pd.Series(replace(self, missing=[*self.missing, *gaps]).text(name))
+        missing_marks = missing_among_classes(cells) if self.sheet.missing_marks else []
+        return pd.Series(replace(self, missing=[*self.missing, *missing_marks]).text(name))
 
     def identifiers(self, known: Collection[str] = ()) -> pd.DataFrame:
         """Of the unused columns, those with the ``known`` names and those that look like it."""
@@ -119,7 +119,7 @@ def read_query(
     A column whose values the tables do not know is refused, unless ``accept`` names it.
     """
     sheet = _sheet(source, tables, options)
-    missing = [*sheet.gaps, *map(str, options.get("missing", ()))]
+    missing = [*sheet.missing_marks, *map(str, options.get("missing", ()))]
     find, accepted = matcher(sheet.names), set(map(fold, [*accept, *naming_columns(tables)]))
     holders: dict[int, list[_Held]] = {}
     for data in tables:
@@ -244,5 +244,7 @@ def read_truth(path: Path, target: str, options: Mapping[str, Any]) -> Query:
     with naming(path):
         sheet = read_sheet(path, Layout(**layout), [target])
     return Query(
-        pd.DataFrame(index=range(len(sheet))), sheet, [*sheet.gaps, *options.get("missing", ())]
+        pd.DataFrame(index=range(len(sheet))),
+        sheet,
+        [*sheet.missing_marks, *options.get("missing", ())],
     )

@@ -72,8 +72,8 @@ def open_sources(
     options = {**options, "lenient": len(files) + len(given) - len(paths) > 1}
     found = {file: inspect_file(Path(file), target=str(target), **options) for file in files}
     if files and len(paths) == len(given):
-        for stranger in set.intersection(*(one.unmatched for one in found.values())):
-            raise InputError(f"no table has the column {stranger!r}")
+        for unmatched_name in set.intersection(*(one.unmatched for one in found.values())):
+            raise InputError(f"no table has the column {unmatched_name!r}")
 
     def opened(source: Any, label: str) -> Dataset:
         if not is_path(source):

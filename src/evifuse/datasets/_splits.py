@@ -38,7 +38,7 @@ def sample_rows(strata: Indices, size: int, rng: np.random.Generator) -> Indices
 
 
 def linking_identifiers(ids: pd.DataFrame) -> pd.DataFrame:
-    """Without the counters of rows, if there are others: those would chain strangers together."""
+    """Without the counters of rows, if there are others: those would link different people."""
     counters = [
         name for name, own in ids.select_dtypes("number").items() if counts_rows(own.to_numpy())
     ]

@@ -26,8 +26,8 @@ def column_effects(
     def without(some: Sequence[int]) -> Floats:
         copies = np.tile(query.values, (len(some), 1, 1))
         copies[np.arange(len(some)), :, some] = np.nan
-        said = predict_proba(replace(query, values=copies.reshape(len(some) * n, -1)))
-        return said.reshape(len(some), n, -1)[:, np.arange(n), chosen]
+        predicted = predict_proba(replace(query, values=copies.reshape(len(some) * n, -1)))
+        return predicted.reshape(len(some), n, -1)[:, np.arange(n), chosen]
 
     step = max(_BLOCK_NUMBERS // query.values.size, 1)
     withheld = np.vstack([without(columns[i : i + step]) for i in range(0, len(columns), step)])

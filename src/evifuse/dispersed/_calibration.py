@@ -9,9 +9,12 @@ from evifuse.local import RidgeBayes, combined, evidence, fit_weights, with_peop
 from evifuse.tabular import Attribute, Table
 
 _FEWEST = 30  # no more objects than this leave the model as it is
-_NO_VETO = 1e-4  # the fusion has limited each table's veto already
-_FIRMNESS = 10.0  # rows; two weights, and often only some dozens of objects
-_YIELDED, _GAINED = 0.2, 0.5  # by the fusion's starting weight and the model's, with many objects
+_RATIO_FLOOR = 1e-4  # the fusion has limited each table's veto already
+_PRIOR_STRENGTH = 10.0  # rows; two weights, and often only some dozens of objects
+_FUSION_DECREASE, _MODEL_INCREASE = (
+    0.2,
+    0.5,
+)  # by the fusion's starting weight and the model's, with many objects
 
 
 class Calibration:
@@ -32,22 +35,27 @@ class Calibration:
         sources = self._sources(probabilities[rows], self.model.held_out_)
         # Its starting weight grows from nothing, so that one more object changes little.
         grown = (n - _FEWEST) / (n + _FEWEST)
-        start = (1 - grown * _YIELDED, grown * _GAINED)
+        start = (1 - grown * _FUSION_DECREASE, grown * _MODEL_INCREASE)
         self.weights = fit_weights(
-            sources, labels[rows], prior, start, firmness=_FIRMNESS, groups=table.take(rows).groups
+            sources,
+            labels[rows],
+            prior,
+            start,
+            prior_strength=_PRIOR_STRENGTH,
+            groups=table.take(rows).groups,
         )
 
     def correct(self, query: Table, probabilities: Floats) -> Floats:
         table = query.conform(self.schema, lenient=set(self.schema.names))
-        said = self.model.predict_proba(_joined(table, probabilities))
-        return combined(self._sources(probabilities, said), self.weights, self.prior)
+        predicted = self.model.predict_proba(_joined(table, probabilities))
+        return combined(self._sources(probabilities, predicted), self.weights, self.prior)
 
-    def _sources(self, fused: Floats, said: Floats) -> Floats:
+    def _sources(self, fused: Floats, predicted: Floats) -> Floats:
         """The model says nothing of a class that these objects lack."""
         ratios = np.ones_like(fused)
-        ratios[:, self.model.classes_] = said / self.model.prior_
+        ratios[:, self.model.classes_] = predicted / self.model.prior_
         own = evidence(ratios * self.prior, self.prior)
-        return np.stack([evidence(fused, self.prior, _NO_VETO), own])
+        return np.stack([evidence(fused, self.prior, _RATIO_FLOOR), own])
 
 
 def _joined(table: Table, probabilities: Floats) -> Table:

@@ -19,7 +19,7 @@ class Evidence:
     """(n, c); NaN where the table abstains."""
     asked: Mask
     """(p,): the columns that the query has at all."""
-    strangeness: Floats | None = None
+    outlier_scores: Floats | None = None
     """(n,), for the product: a query's distance to the table's rows, over theirs to each other."""
     present: Mask | None = None
     """(n, p), for the product: the query's values that the table can use."""

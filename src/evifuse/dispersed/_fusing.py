@@ -44,9 +44,9 @@ def by_source(
     """
     sources = {"fused": (decision.probabilities(), decision.best(class_weight))}
     for (name, scores), counts in zip(decision.sources.items(), federation.counts, strict=True):
-        prior, said = counts / counts.sum(), np.nan_to_num(scores).clip(0)
-        said = np.where(said.any(axis=1, keepdims=True), said, prior)
+        prior, predicted = counts / counts.sum(), np.nan_to_num(scores).clip(0)
+        predicted = np.where(predicted.any(axis=1, keepdims=True), predicted, prior)
         weights = weights_of(class_weight, decision.classes, prior)
-        best = break_ties(said * weights, prior).argmax(axis=1)
-        sources[f"{name} alone"] = said / said.sum(axis=1, keepdims=True), best
+        best = break_ties(predicted * weights, prior).argmax(axis=1)
+        sources[f"{name} alone"] = predicted / predicted.sum(axis=1, keepdims=True), best
     return sources

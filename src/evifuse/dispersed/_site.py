@@ -14,10 +14,10 @@ from evifuse.local import (
     CODE,
     FEWEST_TO_CALIBRATE,
     Calibrator,
+    OutlierScore,
     Ranges,
     RidgeBayes,
     Scaling,
-    Strangeness,
     held_out_probabilities,
     held_out_sample,
 )
@@ -34,7 +34,7 @@ _SCORE_STEP = 0.1  # of an outlier score's logarithm; a finer one would tell of 
 class Site:
     """Fits the local model, and scores queries on the table's own classes.
 
-    For the ``product`` rule it also measures how strange a query is, and calibrates the
+    For the ``product`` rule it also measures each query's outlier score, and calibrates the
     probabilities on held-out rows, unless the model has done that itself. A table that
     ``is_alone`` is spared what only serves to compare it with others.
     """
@@ -58,12 +58,12 @@ class Site:
         self.summary.probabilistic = not hasattr(estimator, "class_scores")
         self.ranges = Ranges(own)
         self.prior = np.bincount(labels) / len(labels)
-        self.strangeness: Strangeness | None = None
+        self.outlier_score: OutlierScore | None = None
         self.calibrator: Calibrator | None = None
         self.is_product = recipe.is_product
         if recipe.is_product and not is_alone:
             self.scaling = Scaling(own)
-            self.strangeness = Strangeness(self.scaling.transform(own))
+            self.outlier_score = OutlierScore(self.scaling.transform(own))
         if recipe.is_product and not isinstance(self.model.model, RidgeBayes):
             self._calibrate(estimator, own, labels, seed)
         if recipe.needs_held_out:
@@ -93,18 +93,18 @@ class Site:
         for j, codes in self.used_codes.items():
             present[:, self.filled[j]] = np.isin(local.values[:, j], codes)
         scores = np.full((len(query), len(self.prior)), np.nan)
-        strangeness = np.ones(len(query))
-        if (speaks := present.any(axis=1)).any():
-            local = local.take(speaks)
+        outlier_scores = np.ones(len(query))
+        if (has_evidence := present.any(axis=1)).any():
+            local = local.take(has_evidence)
             margin = _MARGIN if self.summary.probabilistic else _SIMILARITY_MARGIN
-            scores[speaks] = self._scores(self.ranges.clipped(local, margin))
-            if self.strangeness is not None:
-                logs = np.log(self.strangeness(self.scaling.transform(local, clip=False)))
-                strangeness[speaks] = np.exp(_SCORE_STEP * np.round(logs / _SCORE_STEP))
+            scores[has_evidence] = self._scores(self.ranges.clipped(local, margin))
+            if self.outlier_score is not None:
+                logs = np.log(self.outlier_score(self.scaling.transform(local, clip=False)))
+                outlier_scores[has_evidence] = np.exp(_SCORE_STEP * np.round(logs / _SCORE_STEP))
         asked = np.array([position is not None for position in query.locate(self.schema)])
         if not self.is_product:
             return Evidence(scores, asked, places=places)
-        return Evidence(scores, asked, strangeness, present, places)
+        return Evidence(scores, asked, outlier_scores, present, places)
 
     def _calibrate(self, estimator: Any, table: Table, labels: Labels, seed: int) -> None:
         self.calibrator = Calibrator(self.prior)

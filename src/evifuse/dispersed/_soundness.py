@@ -7,7 +7,7 @@ from evifuse.local import CODE
 from evifuse.sites import TableSummary
 
 _SUM = 1e-4  # admits probabilities in single precision
-_STRANGEST = 1e50  # the product rule takes its cube
+_HIGHEST_OUTLIER_SCORE = 1e50  # the product rule takes its cube
 
 
 def check_sound(summary: TableSummary, evidence: Evidence, for_product: bool) -> None:
@@ -32,9 +32,12 @@ def check_sound(summary: TableSummary, evidence: Evidence, for_product: bool) ->
     ]
     if summary.probabilistic:
         sound.append((scores >= 0).all() and np.allclose(scores.sum(axis=1), 1, atol=_SUM))
-    if evidence.strangeness is not None:
+    if evidence.outlier_scores is not None:
         sound.append(
-            ((evidence.strangeness > 1 / _STRANGEST) & (evidence.strangeness < _STRANGEST)).all()
+            (
+                (evidence.outlier_scores > 1 / _HIGHEST_OUTLIER_SCORE)
+                & (evidence.outlier_scores < _HIGHEST_OUTLIER_SCORE)
+            ).all()
         )
     if held := summary.held_out:
         sound.append(

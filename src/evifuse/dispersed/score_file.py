@@ -37,6 +37,7 @@ from evifuse.tabular import Table, encode_target
 from evifuse.ties import TOLERANCE
 
 VERSION = 3
+_OUTLIER_MEMBER = "strangeness"  # the file format's name for the outlier scores
 _MIDDLE_90 = 3.29  # the deviations between a normal column's 5th and 95th percentile
 
 __all__ = ["Header", "Scores", "by_source", "fuse_scores"]
@@ -91,7 +92,7 @@ class Scores:
         queries = Table.of(X) if X.shape[1] else Table((), np.empty((len(X), 0)))
         evidence = site.evidence(queries)
         asked = np.flatnonzero(evidence.asked)
-        told = summarise(
+        reported = summarise(
             name, part.table.select(asked), *encode_target(part.y, part.table), FEWEST_PEOPLE
         )
         arrays = {
@@ -105,7 +106,7 @@ class Scores:
             target=target,
             method=method,
             local=type(recipe.local).__name__,
-            table=site.summary.model_copy(update={"columns": told.columns}),
+            table=site.summary.model_copy(update={"columns": reported.columns}),
         )
         return cls(header, replace(evidence, **arrays))
 
@@ -118,6 +119,8 @@ class Scores:
             exclude_none=True
         )
         arrays = {name: array for name, array in vars(self.evidence).items() if array is not None}
+        if "outlier_scores" in arrays:
+            arrays[_OUTLIER_MEMBER] = arrays.pop("outlier_scores")
         content = io.BytesIO()
         np.savez_compressed(content, header=np.frombuffer(header.encode(), np.uint8), **arrays)
         return content.getvalue()
@@ -135,9 +138,9 @@ class Scores:
                 if version < 3:
                     raw["table"]["columns"] = list(map(_from_percentiles, raw["table"]["columns"]))
                 header, scores = Header.model_validate(raw), arrays["scores"]
-                if version == 1:  # it does not say how strange a query is, so each counts as usual
-                    arrays["strangeness"] = np.ones(len(scores))
-                further = map(arrays.get, ("strangeness", "present", "places"))
+                if version == 1:  # it has no outlier scores, so each query counts as typical
+                    arrays[_OUTLIER_MEMBER] = np.ones(len(scores))
+                further = map(arrays.get, (_OUTLIER_MEMBER, "present", "places"))
                 evidence = Evidence(scores, arrays["asked"], *further)
                 check_sound(header.table, evidence, header.method == "default")
             except InputError, MemoryError:

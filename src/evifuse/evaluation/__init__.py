@@ -1,4 +1,4 @@
-"""The one way to run methods on data: what a method is, the draws, the rivals and the measures.
+"""The one way to run methods on data: what a method is, the splits, the rivals and the measures.
 
 >>> from evifuse.evaluation import benchmark
 >>> result = benchmark(["wine"], ["sum", "vote"], layouts=["overlap"], repeats=2)

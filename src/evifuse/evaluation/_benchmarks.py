@@ -14,10 +14,18 @@ from evifuse.datasets.corruption import Corruption
 from evifuse.datasets.layouts import LAYOUTS, USUAL_LAYOUTS
 from evifuse.errors import InputError, unknown
 from evifuse.evaluation._result import Result
-from evifuse.evaluation.draws import SITES, TRAIN_SHARE, WHOLE, Draw, LabelsDraw, TablesDraw, scored
 from evifuse.evaluation.label_rivals import CLASSIFIERS, USUAL_CLASSIFIERS
 from evifuse.evaluation.methods import FUSIONS, USUAL_K, Method, resolve_methods
 from evifuse.evaluation.pooling import Pooled
+from evifuse.evaluation.repetitions import (
+    SITES,
+    TRAIN_SHARE,
+    WHOLE,
+    LabelsRepetition,
+    Repetition,
+    TablesRepetition,
+    scored,
+)
 from evifuse.evaluation.table_rivals import (
     ON_LOCAL_MODELS,
     SITE_METHODS,
@@ -49,7 +57,7 @@ def benchmark(
 ) -> Result:
     """Cut each data set into local tables, fit each method on them, and test it on 30% of the rows.
 
-    Rows that share an identifier stay on one side of the split. All methods get the same draws.
+    Rows that share an identifier stay on one side of the split. All methods get the same splits.
 
     Parameters
     ----------
@@ -73,7 +81,7 @@ def benchmark(
     n_tables : int or list of int
         Several take turns. A layout that ends in "_20" always has 20.
     repeats : int
-        The number of draws.
+        The number of repetitions.
     seed : int
     k : int
         The neighbours behind the profiles.
@@ -102,7 +110,7 @@ def benchmark(
     fits = [
         (
             {"dataset": data.name, "layout": layout, "method": label, "draw": number},
-            TablesDraw(data, layout, number, seed, sizes[number % len(sizes)]),
+            TablesRepetition(data, layout, number, seed, sizes[number % len(sizes)]),
         )
         for data in _load(datasets, target, site, reading, max_rows, seed)
         for layout in cuts
@@ -159,7 +167,7 @@ def few_labels(
     fits = [
         (
             {"dataset": data.name, "layout": WHOLE, "corruption": kind, "draw": n, "method": label},
-            LabelsDraw(data, kind, level * (kind != "none"), n, seed, labelled),
+            LabelsRepetition(data, kind, level * (kind != "none"), n, seed, labelled),
         )
         for data in _load(datasets, target, None, reading, max_rows, seed)
         for kind, level in levels.items()
@@ -208,7 +216,7 @@ def _load(
 
 
 def _run(
-    fits: Sequence[tuple[dict[str, Any], Draw]],
+    fits: Sequence[tuple[dict[str, Any], Repetition]],
     methods: dict[str, Method],
     k: int,
     runner: Runner,
@@ -220,10 +228,14 @@ def _run(
         shares = not method.is_own and method.spec in ON_LOCAL_MODELS
         batches[tuple((key | {"method": None}).values()) if shares else i].append(i)
     tasks = [
-        {"methods": [methods[fits[i][0]["method"]] for i in own], "draw": fits[own[0]][1], "k": k}
+        {
+            "methods": [methods[fits[i][0]["method"]] for i in own],
+            "repetition": fits[own[0]][1],
+            "k": k,
+        }
         for own in batches.values()
     ]
-    found = runner.map(scored, tasks, "fits", lambda task: task["draw"].data.X.size)
+    found = runner.map(scored, tasks, "fits", lambda task: task["repetition"].data.X.size)
     by_fit = dict(zip(chain(*batches.values()), chain(*found), strict=True))
     results = [by_fit[i] for i in range(len(fits))]
     whole, by_site = [], []
@@ -238,7 +250,7 @@ def _run(
         [label for label, method in methods.items() if method.spec != label or method.is_own]
     )
     bands = scores.pop("bands") if "bands" in scores else None
-    datasets = {draw.data.name: draw.data for _, draw in fits}.values()
+    datasets = {repetition.data.name: repetition.data for _, repetition in fits}.values()
     n_people = sum(len(data.y if data.groups is None else set(data.groups)) for data in datasets)
     control = next(iter(methods))
     return Result(scores, control, test_share, own, sites if by_site else None, bands, n_people)

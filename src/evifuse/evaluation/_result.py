@@ -14,7 +14,7 @@ import pandas as pd
 from evifuse.datasets.layouts import INDEPENDENT
 from evifuse.errors import unknown
 from evifuse.evaluation import wording
-from evifuse.report.tables import View, interval_cells, pivot, plain, wide
+from evifuse.report.tables import INTERVALS, View, interval_cells, pivot, plain, wide
 from evifuse.report.wording import Vocabulary
 from evifuse.stats import at_least_wilson, compare, holm, mean_interval, mean_test
 
@@ -31,16 +31,17 @@ class Result:
     """What :func:`benchmark` and :func:`few_labels` return. It shows itself in a notebook.
 
     Intervals and tests are over *cases*. These are the data sets, with Wilcoxon's test. With a
-    single data set they are its draws, with Nadeau and Bengio's corrected t-test. A *setting* is
+    single data set they are its repetitions, with the corrected t-test. A *setting* is
     a layout or a condition; "independent" is the mean of the layouts in which no row is in two
     tables. Without one, a method takes the first of ``settings``.
 
     Attributes
     ----------
     scores : DataFrame
-        A row for each ``dataset``, ``layout`` or ``corruption``, ``method`` and ``draw``, with its
-        ``error`` and ``log_loss``. ``covered`` is how often the fewest classes that hold 90% of the
-        probability include the true one, and ``set_size`` is their mean number.
+        A row for each ``dataset``, ``layout`` or ``corruption``, ``method`` and ``draw``, which
+        numbers the repetitions. It has the ``error`` and ``log_loss``. ``covered`` is how often
+        the fewest classes that hold 90% of the probability include the true one, and ``set_size``
+        is their mean number.
     control : str
         The method that :meth:`differences` compares with the others.
     site_scores : DataFrame or None
@@ -113,6 +114,7 @@ class Result:
                     mean, low, high = self.interval(table[method])
                     if measure == "error" and self.n_people:
                         low, high = at_least_wilson(mean, low, high, self.n_people)
+                    high = min(high, 1) if measure == "error" else high
                     row |= {measure: mean, f"{measure}_low": max(low, 0), f"{measure}_high": high}
                 rows.append(row)
         return pd.DataFrame(rows)
@@ -126,7 +128,7 @@ class Result:
         return table[1:].assign(test="corrected t").reset_index(drop=True) if self._test else table
 
     def differences(self) -> pd.DataFrame:
-        """The control less each other method, paired by case, in each setting.
+        """The control's value minus each other method's, paired by case, in each setting.
 
         ``holm`` corrects for all pairs of methods, and ``holm_control`` for those with the control.
         """
@@ -175,35 +177,39 @@ class Result:
         """The summary, with each setting's lowest in bold."""
         table = self.summary().set_index([self.varied, "method"])
         means = table[list(MEASURES)]
-        return View(
-            interval_cells(table, MEASURES), means == means.groupby(level=0).transform("min")
+        lowest = means == means.groupby(level=0).transform("min")
+        key = (
+            f"{INTERVALS} Bold marks the lowest value of each {self.words(self.varied, 'measure')}."
         )
+        return View(interval_cells(table, MEASURES), lowest, key)
 
     def to_latex(self, setting: str | None = None, measure: str = "error") -> str:
-        """The table of data sets and methods. Its first lines name the packages that it needs."""
-        caption = f"The mean {self.words(measure)} ({setting or self.headline})"
-        return self.table(setting, measure).latex(caption, self.words)
+        """The table of data sets and methods. Its first line names the packages that it needs."""
+        caption = f"The mean {self.words(measure)} ({setting or self.headline})."
+        return self.table(setting, measure).latex(caption, self.words, measure)
 
     def save(self, folder: str | PathLike[str]) -> Path:
         """Write the scores, summary and tests as CSV and LaTeX, and the figures as PDF and PNG."""
         from evifuse.report.files import save_figure, save_table
 
         folder, tests = Path(folder), self.tests()
-        summary = self.summary_table().latex("Means, with 95% intervals", self.words)
+        summary = self.summary_table().latex("The means of each method.", self.words, "summary")
         save_table(folder / "scores", self.scores, self.to_latex())
         save_table(folder / "summary", self.summary(), summary)
-        save_table(folder / "tests", tests, plain(tests).latex("Tests of the error", self.words))
+        of_tests = plain(tests).latex("The tests of the error.", self.words, "tests")
+        save_table(folder / "tests", tests, of_tests)
         if self.site_scores is not None:
             view = pivot(self.site_scores, ["dataset", "site"], "method", "error")
-            save_table(folder / "sites", self.site_scores, view.latex("The mean error", self.words))
+            of_sites = view.latex("The mean error at each site.", self.words, "sites")
+            save_table(folder / "sites", self.site_scores, of_sites)
         save_figure(folder / "boxes", self.plot_boxes())
         if len(tests):
             save_figure(folder / "ranks", self.plot_ranks())
         return folder
 
     def _repr_html_(self) -> str:
-        over = "draws, corrected for their overlap" if self._overlap else "data sets"
-        caption = f"Means, with 95% intervals over the {len(self.cases())} {over}"
+        over = "repetitions" if self._overlap else "data sets"
+        caption = f"The means over the {len(self.cases())} {over}."
         return self.summary_table().html(caption, self.words)._repr_html_()[0]
 
     def __repr__(self) -> str:
@@ -211,7 +217,7 @@ class Result:
 
     @cached_property
     def _overlap(self) -> float:
-        """The test share if the cases are draws, which share objects; 0 for data sets."""
+        """The test share if the cases are repetitions, which share objects; 0 for data sets."""
         return self.test_share if self.scores["dataset"].nunique() == 1 else 0.0
 
     @property

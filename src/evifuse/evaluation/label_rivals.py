@@ -76,9 +76,9 @@ class Spreading(_Rival):
         """A row that no label reaches gets the class shares."""
         points, labels = self._with_unlabelled(X)
         model = LabelSpreading(kernel="knn", n_neighbors=min(_NEIGHBOURS, len(points)))
-        said = model.fit(jittered(points), labels).label_distributions_[len(self.points_) :]
-        said[~said.any(axis=1)] = np.bincount(self.labels_)
-        return said / said.sum(axis=1, keepdims=True)
+        predicted = model.fit(jittered(points), labels).label_distributions_[len(self.points_) :]
+        predicted[~predicted.any(axis=1)] = np.bincount(self.labels_)
+        return predicted / predicted.sum(axis=1, keepdims=True)
 
 
 class ImputedTrees(_Rival):

@@ -15,7 +15,7 @@ _SITE = "the site (evifuse)"  # unlike a name that a user would give
 
 
 class Pooled(BaseEstimator):
-    """One classifier on the rows of all the tables, with gaps for the columns that one lacks.
+    """One classifier on the rows of all the tables, with NaN in the columns that one lacks.
 
     The rows without a class are its ``X_unlabelled``, if it takes that.
     """

@@ -88,8 +88,8 @@ class Problem:
         return own.adapt(self.tables[site].copy(), self.target, **_taken(own.adapt, people)) or own
 
     def _guess(self) -> Answer:
-        said = np.tile(self.prior, (len(self.queries), 1))
-        return Answer(said, said.argmax(axis=1))
+        predicted = np.tile(self.prior, (len(self.queries), 1))
+        return Answer(predicted, predicted.argmax(axis=1))
 
     def _fit(self, model: Any, method: Method) -> None:
         if method.needs_linked_rows:  # then every table has the same rows
@@ -102,7 +102,7 @@ class Problem:
         tables = {name: table.copy() for name, table in self.tables.items()}
         for name, rest in self.unlabelled.items():
             if name in tables and isinstance(model, DispersedClassifier | Pooled):
-                # As objects, or whole numbers would become floats beside the gaps.
+                # As objects, or whole numbers would become floats beside the missing values.
                 own = tables[name].astype({self.target: object})
                 tables[name] = pd.concat([own, rest[own.columns[:-1]]], ignore_index=True)
         options: dict[str, Any] = {"accept": True}  # the tables were cut from one, or checked whole
@@ -115,44 +115,47 @@ class Problem:
 
     def _ask(self, model: Any, method: Method, queries: pd.DataFrame) -> Answer:
         if hasattr(model, "predict_proba"):
-            said = self._probabilities(model, queries.copy())
+            predicted = self._probabilities(model, queries.copy())
             # A built-in method's `predict` would compute the same again.
             if not (method.is_own and hasattr(model, "predict")):
-                return Answer(said, most_probable(said))
+                return Answer(predicted, most_probable(predicted))
         elif method.is_classifier and hasattr(model, "predict"):
-            said = np.full((len(queries), len(self.classes)), np.nan)
+            predicted = np.full((len(queries), len(self.classes)), np.nan)
         else:
             raise InputError("it gives no probabilities: it has no `predict_proba`")
         decided = np.asarray(model.predict(queries.copy()), dtype=object)
         if decided.shape != (len(queries),):
             raise InputError(f"predict returned the shape {decided.shape}, not ({len(queries)},)")
-        return Answer(said, self._positions(decided))
+        return Answer(predicted, self._positions(decided))
 
     def _probabilities(self, model: Any, queries: pd.DataFrame) -> Floats:
         if not hasattr(model, "classes_"):
             raise InputError("it has no `classes_` to name the columns of its probabilities")
-        said, own = np.asarray(model.predict_proba(queries), float), self._positions(model.classes_)
-        if said.shape != (len(queries), len(own)):
+        predicted, own = (
+            np.asarray(model.predict_proba(queries), float),
+            self._positions(model.classes_),
+        )
+        if predicted.shape != (len(queries), len(own)):
             raise InputError(
-                f"predict_proba returned the shape {said.shape}, "
+                f"predict_proba returned the shape {predicted.shape}, "
                 f"not (objects, classes) = {(len(queries), len(own))}"
             )
-        valid = (said >= 0).all(axis=1) & (np.abs(said.sum(axis=1) - 1) < _SUM)
+        valid = (predicted >= 0).all(axis=1) & (np.abs(predicted.sum(axis=1) - 1) < _SUM)
         if not valid.all():
             raise InputError(
-                f"predict_proba returned {said[valid.argmin()].round(3).tolist()}, but "
+                f"predict_proba returned {predicted[valid.argmin()].round(3).tolist()}, but "
                 "probabilities are numbers from 0 to 1 that add up to 1"
             )
         padded = np.zeros((len(queries), len(self.classes)))
-        padded[:, own] = said
+        padded[:, own] = predicted
         return padded
 
     def _positions(self, labels: Any) -> Labels:
         labels = np.asarray(labels, dtype=object)
         found = pd.Index(self.classes, dtype=object).get_indexer(pd.Index(labels, dtype=object))
         if (found < 0).any():
-            strangers = listing(pd.unique(labels[found < 0]))
-            raise InputError(f"it names the classes {strangers}, not {listing(self.classes)}")
+            unmatched = listing(pd.unique(labels[found < 0]))
+            raise InputError(f"it names the classes {unmatched}, not {listing(self.classes)}")
         return found
 
 

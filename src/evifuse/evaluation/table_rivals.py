@@ -45,10 +45,10 @@ class _OnEachTable(BaseEstimator):
         self.classes_ = np.unique(np.concatenate([one.classes_ for one in self.models_.values()]))
         return self
 
-    def _said(self, model: Pooled, queries: Table) -> Floats:
-        said = np.zeros((len(queries), len(self.classes_)))
-        said[:, np.searchsorted(self.classes_, model.classes_)] = model.predict_proba(queries)
-        return said
+    def _padded_probabilities(self, model: Pooled, queries: Table) -> Floats:
+        predicted = np.zeros((len(queries), len(self.classes_)))
+        predicted[:, np.searchsorted(self.classes_, model.classes_)] = model.predict_proba(queries)
+        return predicted
 
 
 class Vote(_OnEachTable):
@@ -61,7 +61,10 @@ class Vote(_OnEachTable):
     def predict_proba(self, X: Any) -> Floats:
         queries = Table.of(X)
         total = np.sum(
-            [self.sizes_[name] * self._said(one, queries) for name, one in self.models_.items()],
+            [
+                self.sizes_[name] * self._padded_probabilities(one, queries)
+                for name, one in self.models_.items()
+            ],
             axis=0,
         )
         return total**_VOTE_POWER / (total**_VOTE_POWER).sum(axis=1, keepdims=True)
@@ -80,13 +83,13 @@ class Alone(_OnEachTable):
 
     def predict_proba(self, X: Any) -> Floats:
         queries, n_tables = Table.of(X), len(self.models_)
-        said = np.empty((len(queries), len(self.classes_)))
+        predicted = np.empty((len(queries), len(self.classes_)))
         for i, (name, model) in enumerate(list(self.models_.items())[: len(queries)]):
-            own = self._said(model, queries.take(turn := slice(i, None, n_tables)))
+            own = self._padded_probabilities(model, queries.take(turn := slice(i, None, n_tables)))
             unseen = ~np.isin(self.classes_, model.classes_)
             own[:, unseen] = 1 / (self.sizes_[name] * len(self.classes_))
-            said[turn] = own / own.sum(axis=1, keepdims=True)
-        return said
+            predicted[turn] = own / own.sum(axis=1, keepdims=True)
+        return predicted
 
 
 class BestTable(BaseEstimator):
@@ -111,8 +114,8 @@ class BestTable(BaseEstimator):
 
 def _with_means(classifier: Any) -> Pipeline:
     """An absent cell gets its column's mean, which is 0 once the columns are centred."""
-    filler = SimpleImputer(strategy="constant", keep_empty_features=True)
-    return make_pipeline(NumericEncoder(scale=True, impute=False), filler, classifier)
+    imputer = SimpleImputer(strategy="constant", keep_empty_features=True)
+    return make_pipeline(NumericEncoder(scale=True, impute=False), imputer, classifier)
 
 
 _LOGISTIC = Calibrated(_with_means(LogisticRegression(max_iter=1000)))
@@ -147,6 +150,7 @@ TABLE_RIVALS = {
 APART = (VOTE, FEDERATED_LOGISTIC, ALONE, "sum", MAJORITY)
 """The usual rivals that share no row."""
 POOLING = (POOLED, POOLED_BOOSTING, POOLED_OWN)
+POOLS_ROWS = (*POOLING, POOLED_LOGISTIC, BOOSTING_WITH_SITE, OWN_WITH_SITE)
 USUAL_METHODS = ("default", "federated", *APART, *POOLING)
 SITE_METHODS = (
     "federated",

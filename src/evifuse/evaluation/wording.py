@@ -11,9 +11,11 @@ CONDITIONS = {
 words = w.PLAIN | w.Vocabulary(
     headings={"n_tables": "tables", "corruption": "condition", "level": "share damaged"},
     names={
-        "default": "our default",
+        "default": "DispersedClassifier",
         "product": "product rule",
-        "federated": "federated model",
+        "federated": "FederatedClassifier",
+        "CredalFusion()": "CredalFusion",
+        "its classifier alone": "RidgeBayes alone",
         "credal": "CredalFusion",
         "sum": "sum rule",
         "borda": "Borda count",

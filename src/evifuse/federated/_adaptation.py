@@ -32,9 +32,9 @@ class Adaptation:
         self.own = RidgeBayes().fit(table, labels)
         checked, labels = table.take(self.own.checked_), labels[self.own.checked_]
         points = encoding.points(encoding.conformed(checked))
-        said = joint.probabilities(points, labels if took_part else None)
+        predicted = joint.probabilities(points, labels if took_part else None)
         self.weights, self.offsets = _stacked(
-            self._logs(said, self._padded(self.own.held_out_)),
+            self._logs(predicted, self._padded(self.own.held_out_)),
             labels,
             visit_weights(checked.groups, len(checked)),
         )
@@ -64,10 +64,12 @@ def _stacked(logs: Floats, labels: Labels, counts: Floats) -> tuple[Floats, Floa
     penalty[:2, :2] = _TOTAL_PENALTY + _DIFFERENCE_PENALTY * np.array([[1, -1], [-1, 1]])
 
     def loss(found: Floats) -> tuple[float, Floats]:
-        said = log_softmax(np.tensordot(found[:2], logs, 1) + found[2:], axis=1)
-        errors, pull = (np.exp(said) - truth) * counts[:, None], penalty @ (found - usual)
+        predicted = log_softmax(np.tensordot(found[:2], logs, 1) + found[2:], axis=1)
+        errors, pull = (np.exp(predicted) - truth) * counts[:, None], penalty @ (found - usual)
         gradient = np.append((errors * logs).sum(axis=(1, 2)), errors.sum(axis=0))
-        return (found - usual) @ pull - counts @ (said * truth).sum(axis=1), gradient + 2 * pull
+        return (found - usual) @ pull - counts @ (predicted * truth).sum(
+            axis=1
+        ), gradient + 2 * pull
 
     bounds = [(0, None)] * 2 + [(None, None)] * n_classes
     found = minimize(loss, usual, jac=True, bounds=bounds, tol=_TINY).x

@@ -198,13 +198,13 @@ class FederatedClassifier(DecidingClassifier):
         points, sources = encoding.points(table), {}
         is_silent = np.isnan(points).all(axis=1)
         with one_blas_thread():
-            said = joint.probabilities(points)
+            predicted = joint.probabilities(points)
             if own is not None:
                 own_columns = self._conformed(query, own.schema)
-                sources = {"joint": said, "own": own.own_probabilities(own_columns)}
-                said = own.combined(*sources.values())
+                sources = {"joint": predicted, "own": own.own_probabilities(own_columns)}
+                predicted = own.combined(*sources.values())
                 is_silent &= np.isnan(own_columns.values).all(axis=1)
-        said[is_silent] = np.nan
+        predicted[is_silent] = np.nan
         prior = joint.prior if own is None else own.prior
         places = encoding.ranges.places(table)
-        return Decision(self.classes_, prior, said, table.names, places, sources)
+        return Decision(self.classes_, prior, predicted, table.names, places, sources)

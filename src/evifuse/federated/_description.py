@@ -3,9 +3,8 @@
 import numpy as np
 
 from evifuse.federated._encoding import check_size
-from evifuse.federated._records import PEOPLE_DIGITS
 from evifuse.local import visit_weights, without_codes
-from evifuse.sites import FEWEST_PEOPLE, ColumnSummary, Part, TableSummary, summarise
+from evifuse.sites import FEWEST_PEOPLE, PEOPLE_DIGITS, ColumnSummary, Part, TableSummary, summarise
 from evifuse.tabular import encode_target
 
 _BLOCK_CELLS = 2**17  # that are summarised at once, which takes several copies of them
@@ -24,8 +23,8 @@ def describe(name: str, part: Part) -> TableSummary:
     n_blocks = min(-(-table.values.size // _BLOCK_CELLS), len(table.attributes))
     for block in np.array_split(np.arange(len(table.attributes)), n_blocks):
         some = without_codes(table.select(block))
-        told = summarise(name, some, classes, labels, FEWEST_PEOPLE).columns
-        columns += map(_with_coarse_counts, told, weights @ ~np.isnan(some.values), strict=True)
+        reported = summarise(name, some, classes, labels, FEWEST_PEOPLE).columns
+        columns += map(_with_coarse_counts, reported, weights @ ~np.isnan(some.values), strict=True)
     widths = (len(one.levels) if one.kind == "categorical" else 1 for one in columns)
     check_size(sum(widths), len(classes))
     counts = [_coarse(people) for people in np.bincount(labels, weights)]

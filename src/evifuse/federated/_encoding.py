@@ -11,12 +11,11 @@ from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 from evifuse.arrays import Floats, Labels, Mask
 from evifuse.errors import InputError, listing
 from evifuse.federated._records import Record
+from evifuse.limits import check_limit
 from evifuse.local import Ranges, evident_codes
 from evifuse.sites import FEWEST_PEOPLE, ColumnSummary, Federation, Moments, Part
 from evifuse.tabular import Attribute, Table, encode_target, fold, matcher, unify
 
-_MOST_COLUMNS = 1000  # a site's file grows with their square
-_MOST_CLASSES = 200  # each needs some of the 400 landmarks
 _FARTHEST = 6.0  # standard deviations, at which a value is clipped
 _USUAL = 4.0  # standard deviations; no site tells its range, so this stands in for it
 _CONSTANT = 1e-9  # a deviation this small, relative to the mean, is rounding
@@ -129,9 +128,9 @@ class Encoding(Record):
     def labels(self, part: Part) -> Labels:
         own, labels = encode_target(part.y, part.table)
         positions = list(map(matcher(self.classes), own.tolist()))
-        if strangers := [label for label, j in zip(own, positions, strict=True) if j is None]:
+        if unmatched := [label for label, j in zip(own, positions, strict=True) if j is None]:
             raise InputError(
-                f"the table has the classes {listing(strangers)}, "
+                f"the table has the classes {listing(unmatched)}, "
                 f"but the sites agreed on {listing(self.classes)}; "
                 "recode those rows or leave them out"
             )
@@ -139,10 +138,8 @@ class Encoding(Record):
 
 
 def check_size(width: int, n_classes: int) -> None:
-    sizes = ("encoded columns", width, _MOST_COLUMNS), ("classes", n_classes, _MOST_CLASSES)
-    for what, count, most in sizes:
-        if count > most:
-            raise InputError(f"there are {count:,} {what}; a federated model takes {most:,}")
+    check_limit("encoded columns in a federated model", width)
+    check_limit("classes in a federated model", n_classes)
 
 
 def _agreed(name: str, holders: Sequence[ColumnSummary]) -> Number | Category | None:

@@ -9,7 +9,7 @@ from sklearn.utils import check_random_state
 
 from evifuse.arrays import Floats, Indices, Mask
 from evifuse.federated._encoding import Encoding
-from evifuse.federated._gaps import conditional
+from evifuse.federated._imputation import conditional
 from evifuse.federated._moments import Gaussians
 from evifuse.federated._records import Record, check_array
 from evifuse.federated._rows import are_enough
@@ -21,9 +21,9 @@ _SPREAD = 1.2  # of the landmarks, against that of the rows, so that they enclos
 _FARTHEST = 4.0  # standard deviations; a severe case counts as if it lay there
 _LEAST_VARIANCE = 0.1  # of a number whose variance was about 1 in round 1
 _NOISE = 0.01  # a variance that is added before one column is predicted from others
-_FLOOR, _DOUBT = 0.05, 0.6  # added to variances before whitening: flat, and by columns / people
+_FLOOR, _SHRINKAGE = 0.05, 0.6  # added to variances before whitening: flat, and by columns / people
 _LEAST_SIGNAL = 1e-4  # a variance between the classes, so that no column is ignored
-_BLUNT = 1e-4  # rounds off a distance's tip, where the root would amplify rounding
+_SMOOTHING = 1e-4  # rounds off a distance's tip, where the root would amplify rounding
 _STEPS_A_NUMBER, _MOST_STEPS = 5, 1500  # a wide table gets fewer steps for each number
 _OUTER_STEP = 1.6  # standard deviations
 _NUMBER_SLOPE, _INDICATOR_SLOPE = 1.5, 2.0  # of a step; harder ones did no better
@@ -67,12 +67,12 @@ class Features(Record):
         landmarks = offsets + _SPREAD * noise
         relevance = np.sqrt((between.diagonal() + _LEAST_SIGNAL) / (within.diagonal() + _NOISE))
         spectrum, basis = np.linalg.eigh(within)
-        floor = _FLOOR + _DOUBT * encoding.width / (found.people_a_column + 1)
+        floor = _FLOOR + _SHRINKAGE * encoding.width / (found.people_a_column + 1)
         whitening = (basis / np.sqrt(spectrum + floor)) @ basis.T
         metrics = np.eye(encoding.width), np.diag(relevance), whitening
         columns, thresholds = _steps(encoding, found.mean)
         sides = landmarks[:, columns] > thresholds
-        appeal = relevance[columns] * (sides.var(axis=0) + 1 / len(sides))
+        chances = relevance[columns] * (sides.var(axis=0) + 1 / len(sides))
         return cls(
             people=found.people,
             mean=found.mean,
@@ -83,7 +83,7 @@ class Features(Record):
             step_columns=columns,
             thresholds=thresholds,
             slopes=np.where(is_number[columns], _NUMBER_SLOPE, _INDICATOR_SLOPE),
-            products=[_products(sides, appeal, n, rng) for n in _FACTORS],
+            products=[_products(sides, chances, n, rng) for n in _FACTORS],
         )
 
     @model_validator(mode="after")
@@ -151,12 +151,12 @@ class Features(Record):
 
 def _kernel(landmarks: Floats, points: Floats, variances: Floats) -> Floats:
     """‖l‖ + ‖x‖ − ‖l − x‖, the kernel of Brownian motion, which has no width to choose."""
-    own, theirs = (landmarks**2).sum(axis=1), (points**2).sum(axis=1) + variances + _BLUNT
+    own, theirs = (landmarks**2).sum(axis=1), (points**2).sum(axis=1) + variances + _SMOOTHING
     # With two more columns, one product gives the whole squared distances.
     left = np.column_stack([-2 * landmarks, own, np.ones_like(own)])
     kernel = left @ np.vstack([points.T, np.ones_like(theirs), theirs])
     np.subtract(np.sqrt(theirs), np.sqrt(kernel, out=kernel), out=kernel)
-    kernel += np.sqrt(own + _BLUNT)[:, None]
+    kernel += np.sqrt(own + _SMOOTHING)[:, None]
     return kernel
 
 
@@ -178,10 +178,10 @@ def _steps(encoding: Encoding, mean: Floats) -> tuple[Indices, Floats]:
     return columns, np.concatenate([np.tile(along, n), 0.5 - mean[n:]])
 
 
-def _products(sides: Mask, appeal: Floats, n_factors: int, rng: np.random.Generator) -> Indices:
+def _products(sides: Mask, chances: Floats, n_factors: int, rng: np.random.Generator) -> Indices:
     """For each landmark, some random steps, each on the side where the landmark lies."""
-    steps = rng.choice(len(appeal), (n_factors, len(sides)), p=appeal / appeal.sum())
-    return np.asarray(steps + len(appeal) * sides[np.arange(len(sides)), steps])
+    steps = rng.choice(len(chances), (n_factors, len(sides)), p=chances / chances.sum())
+    return np.asarray(steps + len(chances) * sides[np.arange(len(sides)), steps])
 
 
 def _check_positions(positions: Indices, shape: tuple[int, ...], size: int) -> None:

@@ -6,9 +6,9 @@ import numpy as np
 
 from evifuse.arrays import Floats
 from evifuse.federated._encoding import Encoding
-from evifuse.federated._records import PEOPLE_DIGITS, Sums, added, symmetric, triangle
+from evifuse.federated._records import Sums, added, symmetric, triangle
 from evifuse.federated._rows import Rows, are_enough
-from evifuse.sites import Part
+from evifuse.sites import PEOPLE_DIGITS, Part
 
 _PRIOR_PEOPLE = 1.0  # at the overall mean, in each class; and with the usual variance
 _UNCORRELATED_PEOPLE = 2.0  # behind each pair of columns, which shrinks a covariance of few
@@ -50,14 +50,14 @@ def moment_sums(part: Part, encoding: Encoding) -> Sums:
         return {"counts": members @ ~np.isnan(points), "sums": members @ np.nan_to_num(points)}
 
     whole = added(by_class(x, np.eye(n_classes)[y].T * w) for x, y, w in rows.blocks())
-    is_told = are_enough(whole["counts"])
-    rest_is_told = are_enough((whole["counts"] * ~is_told).sum(axis=0))
+    is_reported = are_enough(whole["counts"])
+    rest_is_reported = are_enough((whole["counts"] * ~is_reported).sum(axis=0))
     counts, sums = (
-        np.vstack([own * is_told, (own * ~is_told).sum(axis=0) * rest_is_told])
+        np.vstack([own * is_reported, (own * ~is_reported).sum(axis=0) * rest_is_reported])
         for own in whole.values()
     )
-    sizes = np.where(is_told, counts[:-1], counts[-1])
-    means = np.where(is_told, sums[:-1], sums[-1]) / np.where(sizes > 0, sizes, np.nan)
+    sizes = np.where(is_reported, counts[:-1], counts[-1])
+    means = np.where(is_reported, sums[:-1], sums[-1]) / np.where(sizes > 0, sizes, np.nan)
     freedom = np.sqrt(1 - 1 / sizes.clip(1))  # each mean uses up one person
 
     def products(residuals: Floats, free: Floats, weights: Floats) -> Sums:

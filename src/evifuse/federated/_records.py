@@ -15,9 +15,6 @@ type Sums = dict[str, Floats]
 BLOCK_ROWS = 2048
 """So many rows are encoded at once, which keeps a site's memory from growing with its rows."""
 
-PEOPLE_DIGITS = 6
-"""The weights of a person's rows add up to 1 only within rounding."""
-
 
 class Record(BaseModel):
     model_config = ConfigDict(

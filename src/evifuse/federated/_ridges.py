@@ -144,20 +144,20 @@ class JointModel(Record):
         sums, ``own_labels`` takes their own classes out again, as leaving them out would.
         """
         prior, is_modelled = self.prior, are_enough(self.features.people)
-        said = np.tile(prior, (len(points), 1))
+        predicted = np.tile(prior, (len(points), 1))
         if is_modelled.any():
             sources = [evidence(p, prior, _FLOOR) for p in self._predictions(points, own_labels)]
             # With this factor, the floor does not flatten a prediction near the class shares.
             pooled = np.log(prior) + (1 + _FLOOR) * np.mean(sources, axis=0)
             sharpness = 1 + _SHARPENING * max(ridge.explained for ridge in self.ridges)
             shares = softmax(sharpness * pooled[:, is_modelled], axis=1)
-            said[:, is_modelled] = shares * prior[is_modelled].sum()
-        return said
+            predicted[:, is_modelled] = shares * prior[is_modelled].sum()
+        return predicted
 
     def _predictions(self, points: Floats, own_labels: Labels | None) -> Iterator[Floats]:
         for ridge, values in zip(self.ridges, self.features.of(points), strict=True):
-            said = values.T @ ridge.weights + ridge.intercept
+            predicted = values.T @ ridge.weights + ridge.intercept
             if own_labels is not None:
-                said[np.arange(len(said)), own_labels] -= ridge.leverage
-                said /= 1 - ridge.leverage
-            yield said
+                predicted[np.arange(len(predicted)), own_labels] -= ridge.leverage
+                predicted /= 1 - ridge.leverage
+            yield predicted

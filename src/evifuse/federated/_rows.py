@@ -7,9 +7,9 @@ import numpy as np
 
 from evifuse.arrays import Floats, Labels, Mask
 from evifuse.federated._encoding import Encoding
-from evifuse.federated._records import BLOCK_ROWS, PEOPLE_DIGITS
+from evifuse.federated._records import BLOCK_ROWS
 from evifuse.local import visit_weights
-from evifuse.sites import FEWEST_PEOPLE, Part
+from evifuse.sites import FEWEST_PEOPLE, PEOPLE_DIGITS, Part
 
 
 def are_enough(people: Floats | float) -> Mask:

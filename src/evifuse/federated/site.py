@@ -135,9 +135,9 @@ class SiteTable:
         """A column's ``levels`` and ``recode`` may name a rare category."""
         manifest = self.data.manifest
         assert manifest is not None  # a command reads files
-        told = {"type", "role", "missing", "date_format"}
+        reported = {"type", "role", "missing", "date_format"}
         columns = [
-            one if with_values else Column(name=one.label, **one.model_dump(include=told))
+            one if with_values else Column(name=one.label, **one.model_dump(include=reported))
             for one in manifest.columns
         ]
         return Conventions(
@@ -148,12 +148,12 @@ class SiteTable:
         )
 
 
-def _refuse_names(told: TableSummary, part: Part, kept: Collection[str]) -> None:
+def _refuse_names(reported: TableSummary, part: Part, kept: Collection[str]) -> None:
     """A name with five visits looks like a category of five people, and would leave the site.
 
     What gives it away is that its rows always agree in another column, such as age or sex.
     """
-    for j, column in enumerate(told.columns):
+    for j, column in enumerate(reported.columns):
         is_many = column.kind == "categorical" and len(column.levels) >= _MANY_CATEGORIES
         if not is_many or fold(column.name) in map(fold, kept):
             continue

@@ -15,17 +15,17 @@ class Calibrator:
     """A temperature and an intercept for each class, on a classifier's log probabilities."""
 
     def __init__(self, prior: Floats) -> None:
-        self.prior = self.base = self.usual = prior
+        self.prior = self.base = self.mean_output = prior
         self.weights = np.array([_FIRST_WEIGHT])
 
     def fit(self, held_out: Floats, labels: Labels, groups: Indices | None) -> None:
         """From the probabilities of rows that the classifier did not see."""
         prior, n = self.prior, len(labels)
         # A classifier that was trained with class weights has other shares than the table.
-        self.usual = (held_out.mean(axis=0) + prior / n) / (1 + 1 / n)
-        said = evidence(held_out, self.usual)[None]
-        self.weights = fit_weights(said, labels, prior, self.weights, groups=groups)
-        self.base = matching_prior(combined(said, self.weights, prior), prior, prior)
+        self.mean_output = (held_out.mean(axis=0) + prior / n) / (1 + 1 / n)
+        predicted = evidence(held_out, self.mean_output)[None]
+        self.weights = fit_weights(predicted, labels, prior, self.weights, groups=groups)
+        self.base = matching_prior(combined(predicted, self.weights, prior), prior, prior)
 
     def __call__(self, probabilities: Floats) -> Floats:
-        return combined(evidence(probabilities, self.usual)[None], self.weights, self.base)
+        return combined(evidence(probabilities, self.mean_output)[None], self.weights, self.base)

@@ -1,4 +1,4 @@
-"""What the covariances of a table's columns give: gaps filled, and distances whitened."""
+"""What the covariances of a table's columns give: missing values filled, and distances whitened."""
 
 import numpy as np
 
@@ -6,35 +6,35 @@ from evifuse.arrays import Floats, Labels, Mask
 
 # Both are added to variances of about 1: a floor, and a share of columns / rows.
 _FLOOR = 0.01
-_DOUBT = 0.3
-_FILL_STEPS = 8  # of conjugate gradients; exact for up to as many gaps in a row
+_SHRINKAGE = 0.3
+_FILL_STEPS = 8  # of conjugate gradients; exact for up to as many missing values in a row
 _SOLVED = 1e-20  # a squared residual below this is rounding, and must not be divided by
 
 
-class GapFiller:
+class GaussianImputer:
     """Predicts a row's missing values from its others, as for a Gaussian."""
 
     def __init__(self, points: Floats) -> None:
         known = np.nan_to_num(points)
         covariance = known.T @ known / len(known)
-        # Gaps weaken the covariances, but the variances are known.
+        # Missing values weaken the covariances, but the variances are known.
         variances = (known**2).sum(axis=0) / np.count_nonzero(~np.isnan(points), axis=0).clip(1)
-        np.fill_diagonal(covariance, variances + _FLOOR + _DOUBT * known.shape[1] / len(known))
+        np.fill_diagonal(covariance, variances + _FLOOR + _SHRINKAGE * known.shape[1] / len(known))
         self.precision = np.linalg.inv(covariance)
 
     def transform(self, points: Floats) -> Floats:
         """All rows are solved side by side, by products with one matrix."""
-        filled, gappy = np.nan_to_num(points), np.isnan(points).any(axis=1)
-        rows, gaps = filled[gappy], np.isnan(points[gappy])
-        direction = residual = -(rows @ self.precision) * gaps
+        filled, incomplete = np.nan_to_num(points), np.isnan(points).any(axis=1)
+        rows, missing = filled[incomplete], np.isnan(points[incomplete])
+        direction = residual = -(rows @ self.precision) * missing
         for _ in range(_FILL_STEPS if len(rows) else 0):
-            change = (direction @ self.precision) * gaps
+            change = (direction @ self.precision) * missing
             size = _row_products(residual, residual)
             step = size / (_row_products(direction, change) + _SOLVED)
             rows += step * direction
             residual = residual - step * change
             direction = residual + _row_products(residual, residual) / (size + _SOLVED) * direction
-        filled[gappy] = rows
+        filled[incomplete] = rows
         return filled
 
 
@@ -47,7 +47,7 @@ def whitening(points: Floats, labels: Labels, numeric: Mask) -> Floats:
     means = class_means(numbers, labels, int(labels.max()) + 1)
     residuals = np.subtract(numbers, means[labels])
     spectrum, basis = np.linalg.eigh(residuals.T @ residuals / len(numbers))
-    floor = _FLOOR + _DOUBT * numbers.shape[1] / len(numbers)
+    floor = _FLOOR + _SHRINKAGE * numbers.shape[1] / len(numbers)
     # Turned back, since the axes of equal variances are arbitrary.
     root = (basis / np.sqrt(spectrum + floor)) @ basis.T
     matrix = np.eye(points.shape[1])

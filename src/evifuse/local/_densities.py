@@ -20,9 +20,9 @@ class ClassDensities:
         residuals = points - self.means[labels]
         pooled = residuals.T @ residuals / n_rows
         # With few rows for their columns, correlations are mostly noise, and variances partly.
-        doubt = (size / (size + n_rows)) ** 2
+        shrinkage = (size / (size + n_rows)) ** 2
         variances = (pooled.diagonal() + pooled.diagonal().mean()) / 2
-        pooled = (1 - doubt) * pooled + np.diag(doubt * variances + _FLOOR)
+        pooled = (1 - shrinkage) * pooled + np.diag(shrinkage * variances + _FLOOR)
         prior = _PRIOR_ROWS + size
         members = (residuals[labels == label] for label in range(n_classes))
         covariances = [(own.T @ own + prior * pooled) / (len(own) + prior) for own in members]

@@ -15,7 +15,7 @@ _FEWEST_PAIRS = 10  # of rows with the same value; fewer could be alike by chanc
 _MOST_ROWS = 2000  # that are compared, in the order of the column's values
 _MOST_COLUMNS = 64  # in which they are compared
 _MOST_CANDIDATES = 200  # beyond this, the whole numbers are counts, such as of genes or words
-_NEAR = 0.3  # of the squared distance between strangers: the visits correlate by 0.7 or more
+_NEAR = 0.3  # of the squared distance between different people: the visits correlate by 0.7 or more
 
 
 def with_people(table: Table, groups: Any = None) -> Table:

@@ -10,7 +10,7 @@ _LANDMARKS = 400  # the time grows with their square, and the error hardly falls
 _BLOCK = 2000  # rows whose kernel values are held at once
 _PENALTIES = np.logspace(-3, 1.5, 10)  # from interpolating to nearly constant
 _JITTER = 1e-6  # keeps the kernel of landmarks that nearly coincide regular
-_BLUNT = 1e-4  # rounds off the kernel's tip, where the root would amplify rounding
+_SMOOTHING = 1e-4  # rounds off the kernel's tip, where the root would amplify rounding
 
 
 class KernelRidge:
@@ -43,7 +43,7 @@ class KernelRidge:
 
     def _kernel(self, points: Floats) -> Floats:
         kernel = points @ (-2 / self.width * self.landmarks.T)
-        kernel += (points**2).sum(axis=1)[:, None] / self.width + _BLUNT
+        kernel += (points**2).sum(axis=1)[:, None] / self.width + _SMOOTHING
         kernel += (self.landmarks**2).sum(axis=1) / self.width
         np.sqrt(kernel, out=kernel)
         np.exp(np.negative(kernel, out=kernel), out=kernel)

@@ -12,7 +12,7 @@ from scipy.special import softmax
 from sklearn.utils import check_random_state
 
 from evifuse.arrays import Floats, Indices, Labels
-from evifuse.local._covariance import GapFiller, whitening
+from evifuse.local._covariance import GaussianImputer, whitening
 from evifuse.local._densities import ClassDensities
 from evifuse.local._people import with_people
 from evifuse.local._ridge import KernelRidge
@@ -25,7 +25,7 @@ from evifuse.threads import one_blas_thread
 
 # Where the weights start: near their mean on the development data.
 _START = {"trees": 0.6, "ridge": 0.45, "densities": 0.15}
-_FIRMNESS = 20.0  # rows; on a small table, three free weights would follow chance
+_PRIOR_STRENGTH = 20.0  # rows; on a small table, three free weights would follow chance
 _MOST_ROWS = 6000  # for all but the trees; 400 landmarks can learn little more
 _MOST_VISITS = 30  # of one person, likewise; leaving them out together is cubic in them
 _MOST_COLUMNS = 256  # for the models with a covariance matrix, whose time is cubic in them
@@ -117,18 +117,18 @@ class RidgeBayes(TableClassifier):
         self.held_out_ = np.tile(self.prior_, (len(sample), 1))
         if len(self.classes_) > 1 and points.shape[1]:
             with one_blas_thread():
-                said = self._fit_models(points[order], labels[order], groups, sample)
-                start = [_START[name] for name in said]
-                sources = np.stack(list(said.values()))
+                predicted = self._fit_models(points[order], labels[order], groups, sample)
+                start = [_START[name] for name in predicted]
+                sources = np.stack(list(predicted.values()))
                 weights = fit_weights(
                     sources,
                     labels[self.checked_],
                     self.prior_,
                     start,
-                    firmness=_FIRMNESS,
+                    prior_strength=_PRIOR_STRENGTH,
                     groups=groups[sample],
                 )
-            self.weights_ = dict(zip(said, weights.tolist(), strict=True))
+            self.weights_ = dict(zip(predicted, weights.tolist(), strict=True))
             self.held_out_ = combined(sources, weights, self.prior_)
 
     def _probabilities(self, table: Table) -> Floats:
@@ -172,18 +172,18 @@ class RidgeBayes(TableClassifier):
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
         self.forest_ = Forest(points, labels, sample, rng, groups)
         points, labels, groups = points[sample], labels[sample], groups[sample]
-        self.filler_ = GapFiller(points) if points.shape[1] <= _MOST_COLUMNS else None
+        self.imputer_ = GaussianImputer(points) if points.shape[1] <= _MOST_COLUMNS else None
         filled = self._filled(points)
-        if self.filler_ is not None:
+        if self.imputer_ is not None:
             self.whitening_ = whitening(filled, labels, self.scaling_.numeric)
         targets = np.eye(len(self.prior_))[labels] - self.prior_
         self.ridge_ = KernelRidge(self._whitened(filled), targets, groups)
-        said = {
+        predicted = {
             "trees": evidence(self.forest_.held_out, self.prior_),
             "ridge": self._of_ridge(self.ridge_.held_out),
         }
-        if self.filler_ is None:
-            return said
+        if self.imputer_ is None:
+            return predicted
         self.densities_ = ClassDensities(filled, labels, len(self.prior_))
         held_out = np.empty_like(targets)
         folds = stratified_folds(labels, _DENSITY_FOLDS, rng, groups)
@@ -191,23 +191,23 @@ class RidgeBayes(TableClassifier):
             held = folds == fold
             densities = ClassDensities(filled[~held], labels[~held], len(self.prior_))
             held_out[held] = densities.log_densities(filled[held])
-        return said | {"densities": self._of_densities(held_out)}
+        return predicted | {"densities": self._of_densities(held_out)}
 
     def _evidence(self, points: Floats) -> list[Floats]:
         filled = self._filled(points)
-        said = [
+        predicted = [
             evidence(self.forest_.predict(points), self.prior_),
             self._of_ridge(self.ridge_.predict(self._whitened(filled))),
         ]
-        if self.filler_ is not None:
-            said.append(self._of_densities(self.densities_.log_densities(filled)))
-        return said
+        if self.imputer_ is not None:
+            predicted.append(self._of_densities(self.densities_.log_densities(filled)))
+        return predicted
 
     def _filled(self, points: Floats) -> Floats:
-        return np.nan_to_num(points) if self.filler_ is None else self.filler_.transform(points)
+        return np.nan_to_num(points) if self.imputer_ is None else self.imputer_.transform(points)
 
     def _whitened(self, filled: Floats) -> Floats:
-        return filled if self.filler_ is None else filled @ self.whitening_
+        return filled if self.imputer_ is None else filled @ self.whitening_
 
     def _of_ridge(self, centred_shares: Floats) -> Floats:
         return evidence(centred_shares + self.prior_, self.prior_)

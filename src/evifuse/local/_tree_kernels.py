@@ -14,10 +14,10 @@ from evifuse.compiling import kernel
 
 Trees = tuple[NDArray[np.int32], Singles, NDArray[np.int32], Singles, Indices]
 
-# A branch holds its column, its left child (the right one follows), and the side that gaps
+# A branch holds its column, its left child (the right one follows), and the side that NaNs
 # take. A leaf holds _LEAF, and where its classes begin and end in the list.
 _COLUMN, _FIRST, _LAST = 0, 1, 2
-_GAP_SIDE = _LAST
+_MISSING_SIDE = _LAST
 _LEAF = -1
 _CLEAR_GAIN = 12.0  # in rows; about half a χ², so chance gives a few at most
 _ROOM = 1.1  # times the rows that a sample is expected to have; one of thousands stays far below
@@ -25,8 +25,8 @@ _ALL = 2  # the row of counts after the left side's and the right's
 
 
 @njit(inline="always")
-def _side(value: Any, threshold: Any, gap_side: int) -> int:
-    return gap_side if value != value else int(value > threshold)
+def _side(value: Any, threshold: Any, missing_side: int) -> int:
+    return missing_side if value != value else int(value > threshold)
 
 
 @njit(inline="always")
@@ -45,12 +45,17 @@ def _count_sides(values: Singles, threshold: Any, counts: NDArray[np.int64]) -> 
 
 @njit(inline="always")
 def _partition(
-    column: Singles, threshold: Any, gap_side: int, rows: Indices, labels: Labels, spare: Indices
+    column: Singles,
+    threshold: Any,
+    missing_side: int,
+    rows: Indices,
+    labels: Labels,
+    spare: Indices,
 ) -> int:
     """Put the left side's rows first, each side still sorted by class; return their number."""
     n_left = 0
     for i in range(len(rows)):
-        side = _side(column[rows[i]], threshold, gap_side)
+        side = _side(column[rows[i]], threshold, missing_side)
         rows[n_left] = spare[0, i - n_left] = rows[i]
         labels[n_left] = spare[1, i - n_left] = labels[i]
         n_left += 1 - side
@@ -121,13 +126,13 @@ def grow(
     share: float,
     n_classes: int,
     n_candidates: int,
-    n_judges: int,
+    n_screening: int,
     rng: np.random.Generator,
 ) -> Trees:
     """Split to pure leaves, each on a ``share`` of the rows ``seen``, which are sorted by class.
 
-    Gaps take one side, drawn by the sides' sizes, so a forest averages over what they might be.
-    A large node's cuts are first judged on a sample with ``n_judges`` rows outside its most
+    NaNs take one side, drawn by the sides' sizes, so a forest averages over what they might be.
+    A large node's cuts are first judged on a sample with ``n_screening`` rows outside its most
     common class. Only if none gains clearly there are cuts judged on all its rows.
     """
     n = min(len(seen), int(_ROOM * share * len(seen)) + 1)
@@ -156,7 +161,7 @@ def grow(
             for count in counts[0]:  # np.max would be slow to compile
                 most = count if count > most else most
             n_others = len(own_labels) - most
-            step = n_others // n_judges
+            step = n_others // n_screening
             if step > 1:
                 some_rows, some_labels = own_rows[::step].copy(), own_labels[::step].copy()
                 gain, split = _best_split(
@@ -179,11 +184,11 @@ def grow(
                         n_shares += 1
                 nodes[node, _LAST] = n_shares
             else:
-                gap_side = int(rng.random() < right_share)
+                missing_side = int(rng.random() < right_share)
                 n_left = _partition(
-                    columns[column], threshold, gap_side, own_rows, own_labels, spare
+                    columns[column], threshold, missing_side, own_rows, own_labels, spare
                 )
-                nodes[node, _FIRST], nodes[node, _GAP_SIDE] = n_nodes, gap_side
+                nodes[node, _FIRST], nodes[node, _MISSING_SIDE] = n_nodes, missing_side
                 nodes[n_nodes, _FIRST], nodes[n_nodes, _LAST] = first, first + n_left
                 nodes[n_nodes + 1, _FIRST], nodes[n_nodes + 1, _LAST] = first + n_left, last
                 n_nodes += 2
@@ -206,7 +211,7 @@ def add_votes(trees: Trees, points: Singles, votes: Floats) -> None:
             node = np.uintp(root)
             while nodes[node, _COLUMN] != _LEAF:
                 value = points[i, np.uintp(nodes[node, _COLUMN])]
-                side = _side(value, thresholds[node], nodes[node, _GAP_SIDE])
+                side = _side(value, thresholds[node], nodes[node, _MISSING_SIDE])
                 node = np.uintp(nodes[node, _FIRST] + side)
             for entry in range(nodes[node, _FIRST], nodes[node, _LAST]):
                 votes[i, classes[entry]] += shares[entry]

@@ -14,7 +14,9 @@ from evifuse.threads import for_blocks
 _FOLDS = 10  # each tree leaves one out, and so sees nine rows in ten
 _TREES_A_FOLD = 12  # a row's held-out vote; the whole forest is about the usual hundred
 _MOST_ROWS = 25_000  # for one tree, which bounds time and memory; the forest still sees all
-_JUDGES = 128  # rows that show a clear cut in such a table, and so spare a look at the others
+_SCREENING_ROWS = (
+    128  # rows that show a clear cut in such a table, and so spare a look at the others
+)
 _MANY_CANDIDATES = 32  # a split tries half the columns; beyond this, only the usual root of them
 _FEWEST_CANDIDATES = 3
 _ROWS_A_THREAD = 2000  # fewer are not worth starting threads for
@@ -34,7 +36,7 @@ class Forest:
         self.n_classes, size = int(labels.max()) + 1, points.shape[1]
         columns = np.ascontiguousarray(points.T, dtype=np.float32)
         n_candidates = max(min(size // 2, _MANY_CANDIDATES), int(size**0.5), _FEWEST_CANDIDATES)
-        n_judges = _JUDGES if len(labels) > _MOST_ROWS else _MOST_ROWS
+        n_screening = _SCREENING_ROWS if len(labels) > _MOST_ROWS else _MOST_ROWS
         folds = stratified_folds(labels, _FOLDS, rng, groups)
         by_class = np.argsort(labels, kind="stable")
         generators = rng.spawn(_FOLDS)
@@ -45,7 +47,7 @@ class Forest:
             for fold in range(_FOLDS)[block]:
                 if len(seen := by_class[folds[by_class] != fold]):
                     share = min(_MOST_ROWS / len(seen), 1.0)
-                    sizes = self.n_classes, n_candidates, n_judges
+                    sizes = self.n_classes, n_candidates, n_screening
                     by_fold[fold] = grow(
                         columns, seen, labels, _TREES_A_FOLD, share, *sizes, generators[fold]
                     )

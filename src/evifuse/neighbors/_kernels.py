@@ -25,9 +25,9 @@ def aligned(size: int) -> Floats:
 
 
 @njit(inline="always")
-def _gap(x: float, y: float, weight: float) -> float:
-    gap = abs(x - y)
-    return gap if gap < weight else weight
+def _difference(x: float, y: float, weight: float) -> float:
+    difference = abs(x - y)
+    return difference if difference < weight else weight
 
 
 @njit(inline="always")
@@ -45,14 +45,14 @@ def _block_similarities(
     """One query against one block. ``held`` is the weight of each row's present cells."""
     for i in range(BLOCK):
         similarity[i] = 0.0
-    # First the gaps. Four columns a pass (the table is padded) keep their sum in a register.
+    # First the differences. Four columns a pass (the table is padded) keep their sum in a register.
     for j in range(0, len(weights), 4):
         a, b, c, d = query[j], query[j + 1], query[j + 2], query[j + 3]
         wa, wb, wc, wd = weights[j], weights[j + 1], weights[j + 2], weights[j + 3]
         for i in range(BLOCK):
-            similarity[i] += (_gap(a, block[j, i], wa) + _gap(b, block[j + 1, i], wb)) + (
-                _gap(c, block[j + 2, i], wc) + _gap(d, block[j + 3, i], wd)
-            )
+            similarity[i] += (
+                _difference(a, block[j, i], wa) + _difference(b, block[j + 1, i], wb)
+            ) + (_difference(c, block[j + 2, i], wc) + _difference(d, block[j + 3, i], wd))
     asked = total = 0.0
     for j in range(len(weights)):
         total += weights[j]

@@ -3,8 +3,8 @@
 from evifuse.reading._cells import Cells, spelled
 from evifuse.reading._columns import (
     find_column,
-    gaps_among_classes,
     infer_column,
+    missing_among_classes,
     time_format,
     typed,
     unquoted,
@@ -36,11 +36,11 @@ __all__ = [
     "counts_rows",
     "find_column",
     "find_date_format",
-    "gaps_among_classes",
     "identifies",
     "infer_column",
     "inspect_file",
     "inspect_sheet",
+    "missing_among_classes",
     "naming",
     "read_sheet",
     "read_table",

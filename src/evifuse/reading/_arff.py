@@ -17,7 +17,7 @@ from evifuse.reading._sheet import Sheet, text_array
 
 _TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|%.*|[{}'"]|[^\s,{}%]+""")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
-_GAPS = {"?", "<null>"}
+_MISSING_MARKS = {"?", "<null>"}
 _JAVA_FIELDS = {
     "yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "dd": "%d",
     "d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "mm": "%M", "ss": "%S", "SSS": "%f",
@@ -51,7 +51,9 @@ def read_arff(text: str, layout: Layout) -> Sheet:
         columns.append(
             Cells(column.name, cells.numbers(), lines) if column.type == "numeric" else cells
         )
-    return Sheet(columns, layout, {column.name: column for column, _ in attributes}, gaps=())
+    return Sheet(
+        columns, layout, {column.name: column for column, _ in attributes}, missing_marks=()
+    )
 
 
 def _tokens(text: str) -> Iterator[tuple[int, list[str]]]:
@@ -65,7 +67,7 @@ def _tokens(text: str) -> Iterator[tuple[int, list[str]]]:
 
 def _value(token: str) -> str:
     if token[0] not in "'\"":
-        return "" if token in _GAPS else token
+        return "" if token in _MISSING_MARKS else token
     return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1]).strip()
 
 

@@ -68,15 +68,15 @@ class Cells:
     @cached_property
     def plain_numbers(self) -> Floats | None:
         """The numbers, if every cell is one as a program writes it; found without a loop."""
-        _, codes, gaps = _codes(self.missing)
+        _, codes, absent = _codes(self.missing)
         if self.verbatim and self.decimal == ",":
             return None
         if isinstance(self.content, np.ndarray):
             numbers = np.asarray(self.content, float) if self.content.dtype.kind in "fiu" else None
-        elif len(self) > _TRIAL and self._cast(self.content[:_TRIAL], gaps) is None:
+        elif len(self) > _TRIAL and self._cast(self.content[:_TRIAL], absent) is None:
             return None
         else:
-            numbers = self._cast(self.content, gaps)
+            numbers = self._cast(self.content, absent)
         if numbers is None or np.isinf(numbers).any():
             return None
         return np.where(np.isin(numbers, codes), np.nan, numbers) if codes else numbers
@@ -90,11 +90,11 @@ class Cells:
             for at, cell in enumerate(distinct):
                 if isinstance(cell, str) and cell.endswith("%"):  # a sheet stores 45% as 0.45
                     raise self.error(at, "is text among stored numbers; enter it as one")
-        gaps = [is_no_number(cell) or (lenient and not is_number(cell)) for cell in distinct]
+        absent = [is_no_number(cell) or (lenient and not is_number(cell)) for cell in distinct]
         readings = [
             [
-                np.nan if gap else number(cell, mark)
-                for cell, gap in zip(distinct, gaps, strict=True)
+                np.nan if is_absent else number(cell, mark)
+                for cell, is_absent in zip(distinct, absent, strict=True)
             ]
             for mark in sorted(MARKS, key=lambda mark: mark != self.decimal)
         ]
@@ -123,8 +123,8 @@ class Cells:
         cell = spelled(distinct[position])
         return InputError(f"line {line}, column {self.name!r}: {cell!r} {problem}")
 
-    def _cast(self, text: Any, gaps: Any) -> Floats | None:
-        present = pc.invert(pc.is_in(text, gaps))
+    def _cast(self, text: Any, absent: Any) -> Floats | None:
+        present = pc.invert(pc.is_in(text, absent))
         text = text.filter(present)
         if self.decimal == "," or (self.decimal is None and self.doubts_points):
             if pc.any(pc.match_substring(text, ".")).as_py():

@@ -13,7 +13,7 @@ from evifuse.errors import InputError, listing, unknown
 from evifuse.reading._cells import Cells, spelled
 from evifuse.reading._dates import ISO, find_date_format, looks_like_dates, to_dates
 from evifuse.reading._description import Column
-from evifuse.reading._numbers import EXACT_WHOLE, LETTERED_GAP, is_no_number, is_number, number
+from evifuse.reading._numbers import EXACT_WHOLE, LETTERED_MISSING, is_no_number, is_number, number
 from evifuse.tabular import as_number, fold, matcher
 
 _SAMPLE = 2000  # distinct cells, from which a type is inferred
@@ -53,7 +53,7 @@ def _mostly_numbers(cells: Cells) -> bool:
     if numbers and all(str(distinct[i]).startswith("1:") for i in numbers):
         return False  # titres, not times
     if not numbers:  # without them, .c and .h are categories
-        return not words and not any(LETTERED_GAP.fullmatch(str(cell)) for cell in distinct)
+        return not words and not any(LETTERED_MISSING.fullmatch(str(cell)) for cell in distinct)
     if not words:
         return True
     has_fractions = any(
@@ -65,7 +65,7 @@ def _mostly_numbers(cells: Cells) -> bool:
     return varied and (len(numbers) > _MOST_CODES or mostly_numbers)
 
 
-def gaps_among_classes(cells: Cells) -> list[str]:
+def missing_among_classes(cells: Cells) -> list[str]:
     """Marks such as ``.`` and ``.a``. But ``-`` beside ``+``, or ``.c`` beside ``.py``, is none."""
     marks = list(filter(is_no_number, cells.coded[1]))
     others = [cell for cell in cells.coded[1] if cell not in marks]
@@ -73,7 +73,7 @@ def gaps_among_classes(cells: Cells) -> list[str]:
         return marks
     if not others or any(str(cell).startswith(".") for cell in others):
         return []
-    return list(filter(LETTERED_GAP.fullmatch, marks))
+    return list(filter(LETTERED_MISSING.fullmatch, marks))
 
 
 def time_format(cells: Cells, known: Collection[str | None] = ()) -> str | None:

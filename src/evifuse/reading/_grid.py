@@ -175,9 +175,9 @@ class _Clues:
         if len(row) > 1 and not "".join(row).strip("-–—"):
             clues.only_dashes = "+" not in chain(*rows_below)
         for j, cell in enumerate(row):
-            if _MOST_COLUMNS <= j < len(row) - _MOST_COLUMNS or _is_gap(cell):
+            if _MOST_COLUMNS <= j < len(row) - _MOST_COLUMNS or _is_missing(cell):
                 continue
-            below = [other[j] for other in rows_below if not _is_gap(other[j])]
+            below = [other[j] for other in rows_below if not _is_missing(other[j])]
             n_numbers = sum(bool(_NUMBER.fullmatch(value)) for value in below)
             on_numbers = not below or n_numbers > len(below) / 2
             if on_numbers and _NUMBER.fullmatch(cell):
@@ -223,5 +223,5 @@ class _Clues:
         return self.only_dashes or (self.are_names and is_proven)
 
 
-def _is_gap(cell: str) -> bool:
+def _is_missing(cell: str) -> bool:
     return not cell or cell in MISSING or is_no_number(cell)

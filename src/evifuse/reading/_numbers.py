@@ -11,7 +11,7 @@ MARKS: tuple[Decimal, ...] = (".", ",")
 NO_NUMBER = ("-", "--", "–", "—", ".", "na", "n.a.", "n/a", "nan", "null", "#div/0!", "#value!")
 """Further marks of a missing value, in any case, among numbers or dates."""
 
-LETTERED_GAP = re.compile(r"(?i)\.[a-z_]")  # Stata's and SAS's further missing values
+LETTERED_MISSING = re.compile(r"(?i)\.[a-z_]")  # Stata's and SAS's further missing values
 EXACT_WHOLE = 2**53  # the largest of the whole numbers that a float holds exactly
 
 _BLANKS = " '’\u00a0\u202f"
@@ -55,7 +55,7 @@ def is_number(cell: object) -> bool:
 
 def is_no_number(cell: object) -> bool:
     return isinstance(cell, str) and (
-        cell.lower() in NO_NUMBER or bool(LETTERED_GAP.fullmatch(cell))
+        cell.lower() in NO_NUMBER or bool(LETTERED_MISSING.fullmatch(cell))
     )
 
 

@@ -14,8 +14,8 @@ from pydantic import ValidationError
 from evifuse.errors import InputError, explain, listing
 from evifuse.reading._columns import (
     find_column,
-    gaps_among_classes,
     infer_column,
+    missing_among_classes,
     slips,
     time_format,
     typed,
@@ -104,7 +104,7 @@ def inspect_sheet(
     lenient: bool = False,
 ) -> Inspection:
     """Type a sheet's columns. If ``lenient``, an option may name one that it lacks."""
-    names, codes = sheet.names, [*sheet.gaps, *map(str, _several(missing))]
+    names, codes = sheet.names, [*sheet.missing_marks, *map(str, _several(missing))]
     unmatched: set[Reference] = set()
 
     def chosen(references: Any) -> Iterator[str]:
@@ -125,8 +125,12 @@ def inspect_sheet(
     changes |= {name: {"type": "nominal", "role": "id"} for name in chosen(identifier)}
     if target is not None:
         name = find_column(names, target)
-        gaps = gaps_among_classes(sheet.cells(names.index(name), codes)) if sheet.gaps else []
-        changes[name] = {"type": "nominal", "role": "target", "missing": gaps}
+        missing_marks = (
+            missing_among_classes(sheet.cells(names.index(name), codes))
+            if sheet.missing_marks
+            else []
+        )
+        changes[name] = {"type": "nominal", "role": "target", "missing": missing_marks}
 
     as_spelled = {*sheet.declared, *chosen(nominal)}
     columns, values, notes, kept = [], {}, _describe(sheet), set(chosen(keep))

@@ -22,7 +22,7 @@ LONG_BYTES = 2**23
 
 _MOST_COLUMNS = 500  # each that is wanted as text after all costs another pass
 _BLOCK_BYTES, _BLOCK_BYTES_A_COLUMN = 2**20, 2**12  # Arrow pays for each column of each block
-_GAPS = ["", *MISSING, *NO_NUMBER]
+_MISSING_MARKS = ["", *MISSING, *NO_NUMBER]
 
 
 class RegularRows:
@@ -88,7 +88,9 @@ class RegularRows:
                 pyarrow.csv.ReadOptions(column_names=list(types), block_size=block),
                 pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
                 pyarrow.csv.ConvertOptions(
-                    column_types=types, null_values=_GAPS, include_columns=list(map(str, only))
+                    column_types=types,
+                    null_values=_MISSING_MARKS,
+                    include_columns=list(map(str, only)),
                 ),
             )
         except ValueError:
@@ -99,7 +101,7 @@ class RegularRows:
 
 
 def _are_plain(cells: list[str]) -> bool:
-    present = set(cells).difference(_GAPS)
+    present = set(cells).difference(_MISSING_MARKS)
     return bool(present) and None not in map(as_number, present)
 
 

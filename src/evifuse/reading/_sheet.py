@@ -18,13 +18,13 @@ from evifuse.tabular import plain_column
 class Sheet:
     """The columns, how they were laid out, and the types that the format ``declared``.
 
-    ``gaps`` are the texts that mean a missing value in this format.
+    ``missing_marks`` are the texts that mean a missing value in this format.
     """
 
     columns: list[Cells]
     layout: Layout
     declared: dict[str, Column] = field(default_factory=dict)
-    gaps: tuple[str, ...] = MISSING
+    missing_marks: tuple[str, ...] = MISSING
     notes: tuple[str, ...] = ()
 
     @classmethod
@@ -46,7 +46,7 @@ class Sheet:
             else:
                 content = column.to_numpy()
             columns.append(Cells(name, content, lines))
-        return cls(columns, Layout(), declared, gaps=())
+        return cls(columns, Layout(), declared, missing_marks=())
 
     @property
     def names(self) -> list[str]:

@@ -52,7 +52,9 @@ class _Row:
             # A word that other rows have too, such as the grade "average", is a category.
             if found and column.content.tolist().count(cell) == 1:
                 label = found
-            elif not (cell == "" or cell != cell or cell in sheet.gaps or is_no_number(cell)):
+            elif not (
+                cell == "" or cell != cell or cell in sheet.missing_marks or is_no_number(cell)
+            ):
                 cells[j] = cell
         return cls(position, cells, label)
 
@@ -63,7 +65,7 @@ def _sums_up(sheet: Sheet, row: _Row, n_objects: int) -> bool:
     for j, cell in row.cells.items():
         if not is_number(cell):
             return False
-        above, value = _numbers(sheet.cells(j, sheet.gaps), row.position, n_objects)
+        above, value = _numbers(sheet.cells(j, sheet.missing_marks), row.position, n_objects)
         if not label and not np.isclose(above.sum(), value, rtol=_DIGITS, atol=0):
             return False
         if label and len(above) > 1:

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from evifuse.report.output import labelled_p
+from evifuse.report.output import in_words, labelled_p
 from evifuse.stats import holm, mean_interval, mean_test, share_interval
 
 LEVEL = 0.05
@@ -18,7 +18,9 @@ MARGIN = 1.0
 HOLDS, IN_PART, FAILS, UNKNOWN = "holds", "holds in part", "does not hold", "cannot be assessed"
 SUPPORTED, CONTRADICTED, OPEN = "supported", "contradicted", "open"
 NOT_JUDGED = "not judged"
-_STANDINGS = {SUPPORTED: "ahead", CONTRADICTED: "behind", OPEN: "no clear difference"}
+AHEAD, BEHIND, UNCLEAR = "ahead", "behind", "no clear difference"
+_CONCLUSIONS = {SUPPORTED: AHEAD, CONTRADICTED: BEHIND, OPEN: UNCLEAR}
+_VERBS = {SUPPORTED: "support {}", CONTRADICTED: "contradict {}", OPEN: "leave {} open"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Effect:
 
     ``p`` tests it against that bound, and ``p_limit`` against the ``limit``, short of which the
     claim is contradicted. ``p_of_family`` is a Holm's p that a wider family of tests has given.
+    The ``measure`` is worded as the subject of a sentence, which ends in the ``unit``.
     """
 
     measure: str
@@ -41,6 +44,7 @@ class Effect:
     p_limit: float = nan
     p_of_family: float = nan
     printed: float = nan
+    unit: str = "points"
 
     @classmethod
     def of(
@@ -54,10 +58,11 @@ class Effect:
         bound: float = 0.0,
         margin: float = MARGIN,
         printed: float = nan,
+        unit: str = "points",
     ) -> Effect:
         """The mean of values ``over`` independent cases or, given a ``test_share``, resplits."""
         limit = bound + side * margin
-        test = f"{'corrected ' * (test_share > 0)}t over {values.count()} {over}"
+        test = f"{'corrected ' * (test_share > 0)}t-test over {values.count()} {over}"
         p, p_limit = (mean_test((values - null).round(10), test_share) for null in (bound, limit))
         return cls(
             measure,
@@ -69,21 +74,22 @@ class Effect:
             p,
             p_limit,
             printed=printed,
+            unit=unit,
         )
 
     @classmethod
     def counted(cls, measure: str, met: pd.Series, needed: float, printed: float = nan) -> Effect:
         """The per cent of some cells that meet a criterion. It is counted, not tested."""
         low, high = (100 * end for end in share_interval(met.mean(), len(met)))
-        test = f"{int(met.sum())} of {len(met)}, counted"
-        return cls(measure, 100 * met.mean(), low, high, test, 1, needed, needed, printed=printed)
+        ends, test = (100 * met.mean(), low, high), f"{int(met.sum())} of {len(met)}"
+        return cls(measure, *ends, test, 1, needed, needed, printed=printed, unit="per cent")
 
 
 @dataclass(frozen=True)
 class Claim:
     """A paper's claim, and the effects that it needs, the most telling first.
 
-    ``lacking`` says what our copy of the paper lacks, if the claim cannot be judged without it.
+    ``lacking`` is a sentence on what our copy lacks, if the claim cannot be judged without that.
     """
 
     claim: str
@@ -93,7 +99,7 @@ class Claim:
 
 @dataclass(frozen=True)
 class Finding:
-    """Of our own work: a lead over the strongest rival, which gets no verdict but a standing."""
+    """Of our own work: a lead over the strongest rival, which is ahead, behind or unclear."""
 
     claim: str
     effect: Effect
@@ -125,7 +131,7 @@ def judge(
     return pd.DataFrame(rows, columns=["claim", "printed", "ours", "verdict"]), effects
 
 
-def close_calls(claims: Sequence[Claim]) -> pd.Series:
+def borderline(claims: Sequence[Claim]) -> pd.Series:
     """Whether each verdict would be another at half or at twice the level."""
     strict, lenient = (judge(claims, level)[0]["verdict"] for level in (LEVEL / 2, LEVEL * 2))
     return strict != lenient
@@ -138,32 +144,53 @@ def _corrected(p: pd.Series) -> pd.Series:
 def _verdict(
     claim: Claim | Finding, effects: pd.DataFrame, level: float
 ) -> tuple[str, str, str, str]:
+    """The claim, the printed value, what we found in sentences, and the conclusion."""
     first, outcomes = effects.iloc[0], effects["outcome"].tolist()
-    ours = _quoted(first)
+    printed, found = number(first["printed"]), _in_sentences(first)
     if isinstance(claim, Finding):
-        return claim.claim, "", f"{ours}, {labelled_p(first['holm'])}", _STANDINGS[first["outcome"]]
-    printed = claim.lacking or number(first["printed"])
+        return claim.claim, printed, found, _CONCLUSIONS[first["outcome"]]
     if claim.lacking:
-        return claim.claim, printed, ours, UNKNOWN
-    if not np.isnan(first["holm"]):
-        refuted = first["outcome"] == CONTRADICTED
-        against = f" (tested against {first['limit']:g})" * refuted
-        ours += f", {labelled_p(first['holm_limit' if refuted else 'holm'])}{against}"
+        return claim.claim, printed, f"{claim.lacking} {found}", UNKNOWN
     if len(outcomes) > 1:
-        tally = ", ".join(f"{outcomes.count(o)} {o}" for o in _STANDINGS if o in outcomes)
-        ours += f". Its {len(outcomes)} parts: {tally}"
-    if CONTRADICTED in outcomes and outcomes[0] != CONTRADICTED:
-        ours += f". Contradicted: {_quoted(effects.iloc[outcomes.index(CONTRADICTED)])}"
-    if SUPPORTED in outcomes:
-        # Rounding moves a p-value by up to a third, which must not decide that a claim holds.
-        is_firm = set(outcomes) == {SUPPORTED} and not (effects["holm"] >= level / 2).any()
-        return claim.claim, printed, ours, HOLDS if is_firm else IN_PART
-    return claim.claim, printed, ours, FAILS if CONTRADICTED in outcomes else UNKNOWN
+        tally = [_VERBS[one].format(outcomes.count(one)) for one in _VERBS if one in outcomes]
+        found += f" The claim needs {len(outcomes)} such results. The data {in_words(tally)}."
+    decisive = next((one for one in (CONTRADICTED, SUPPORTED) if one in outcomes), OPEN)
+    if outcomes[0] != decisive:
+        found += f" {_in_sentences(effects.iloc[outcomes.index(decisive)])}"
+    if SUPPORTED not in outcomes:
+        return claim.claim, printed, found, FAILS if CONTRADICTED in outcomes else UNKNOWN
+    if set(outcomes) != {SUPPORTED}:
+        return claim.claim, printed, found, IN_PART
+    # Rounding moves a p-value by up to a third, which must not decide that a claim holds.
+    if (effects["holm"] >= level / 2).any():
+        weakest = labelled_p(effects["holm"].max())
+        found += f" But the weakest support ({weakest}) is too narrow to say that it holds."
+        return claim.claim, printed, found, IN_PART
+    return claim.claim, printed, found, HOLDS
 
 
-def _quoted(effect: pd.Series) -> str:
-    estimate, low, high = map(number, effect[["estimate", "low", "high"]])
-    return f"{effect['measure']}: {estimate} [{low}, {high}]"
+def _in_sentences(effect: pd.Series) -> str:
+    estimate, low, high, printed = map(number, effect[["estimate", "low", "high", "printed"]])
+    opening = (
+        f"{effect['measure'][0].upper()}{effect['measure'][1:]} is {estimate} {effect['unit']}"
+    )
+    in_paper = f", against {printed} in the paper" * bool(printed)
+    if np.isnan(effect["holm"]):
+        needed = f" The claim needs {effect['bound']:g}." * (effect["outcome"] != NOT_JUDGED)
+        return f"{opening} ({effect['test']}){in_paper}.{needed}"
+    measured = f"{opening} (95% interval {low} to {high}){in_paper}."
+    sides = ("below", "above")[:: effect["side"]]
+    if effect["outcome"] == NOT_JUDGED:
+        return measured
+    if effect["outcome"] == CONTRADICTED:
+        test = f"significantly {sides[0]} {effect['limit']:g} ({labelled_p(effect['holm_limit'])})"
+    elif effect["outcome"] == SUPPORTED:
+        test = f"significantly {sides[1]} {effect['bound']:g} ({labelled_p(effect['holm'])})"
+    else:
+        seems_clear = not effect["low"] <= effect["bound"] <= effect["high"]
+        corrected = " once we correct for the number of comparisons" * seems_clear
+        test = f"not significant{corrected} ({labelled_p(effect['holm'])})"
+    return f"{measured} That is {test}."
 
 
 def number(value: float) -> str:

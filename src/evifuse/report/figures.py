@@ -1,4 +1,4 @@
-"""The kinds of figure that the notebooks share."""
+"""The kinds of figure that the notebooks share. A figure's label says what it finds."""
 
 from collections.abc import Mapping, Sequence
 from textwrap import fill
@@ -61,6 +61,12 @@ def box_plots(
         draw_boxes(axes, table, words)
         axes.set_xlabel(xlabel)
     axes_list[0].set_ylabel(ylabel)
+    if len(means := next(iter(sources.values())).mean()) > 1:
+        where = "In the first panel, the" if len(sources) > 1 else "The"
+        figure.set_label(
+            f"{where} mean is lowest for {words(means.idxmin())} ({means.min():.3f}), and highest "
+            f"for {words(means.idxmax())} ({means.max():.3f})."
+        )
     return figure
 
 
@@ -126,6 +132,11 @@ def forest(
     axes_list[0].autoscale(axis="x")
     if any(line.get_gid() for axes in axes_list for line in axes.lines):
         legend_below(figure, words)
+    if zero and len(ends := pd.concat(tables.values()).dropna(subset=["low", "high"])) > 1:
+        figure.set_label(
+            f"The interval lies wholly right of zero in {(ends['low'] > 0).sum()} of the "
+            f"{len(ends)} rows, and wholly left of it in {(ends['high'] < 0).sum()}."
+        )
     return figure
 
 

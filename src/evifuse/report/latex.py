@@ -9,6 +9,13 @@ PREAMBLE = r"\usepackage[T2A,T1]{fontenc} \usepackage{amssymb,booktabs,graphicx}
 
 _LONG_TEXT = 45  # characters; a column with more is set as a paragraph
 _LINES_A_PAGE = 40
+# Unlike a float, this may be \input anywhere, and needs no package for its caption.
+_CAPTIONED = r"""% Preamble: {preamble}
+\noindent\begin{{minipage}}{{\linewidth}}
+\expandafter\def\csname @captype\endcsname{{table}}
+\caption{{{caption}}}\label{{tab:{label}}}\smallskip
+{first}\end{{minipage}}\par
+"""
 _SHRUNK = r"\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 
 
@@ -20,7 +27,15 @@ def escaped(text: str) -> str:
     return "{}" + plain if plain.startswith(("[", "*")) else plain  # or `\\` would take it
 
 
-def tabulars(cells: pd.DataFrame, has_index: bool) -> str:
+def captioned(pieces: list[str], caption: str, label: str) -> str:
+    """The caption stays on one page with the first piece."""
+    first, *rest = pieces
+    label = re.sub(r"[^\w-]+", "-", label, flags=re.ASCII)
+    top = _CAPTIONED.format(preamble=PREAMBLE, caption=escaped(caption), label=label, first=first)
+    return "\\medskip\n".join([top, *rest])
+
+
+def tabulars(cells: pd.DataFrame, has_index: bool) -> list[str]:
     """Shrunk if too wide. If too long, in several, between which a page may break."""
     longest = [max(map(len, column), default=0) for _, column in cells.items()]
     columns = "".join(r"p{0.3\linewidth}" if n > _LONG_TEXT else "r" for n in longest)
@@ -37,4 +52,4 @@ def tabulars(cells: pd.DataFrame, has_index: bool) -> str:
                 column_format="l" * cells.index.nlevels * has_index + columns,
             )
         pieces.append(f"{_SHRUNK}\n{tabular.rstrip()}}}\\par\n")
-    return "\\medskip\n".join(pieces)
+    return pieces

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from nbconvert import HTMLExporter
+from nbconvert.preprocessors import TagRemovePreprocessor
 
 TABLE_STYLE = Path(__file__).with_name("tables.css")
 
@@ -24,13 +25,17 @@ th, td {{ padding: .2rem .7rem; text-align: left }}
 
 
 def as_page(notebook: Path) -> str:
-    """The text and outputs, without code, scripts or any remote resource."""
+    """The text and outputs, without code, scripts or any remote resource.
+
+    Cells with the tag ``not-in-report`` are about our own data, and are left out.
+    """
     exporter = HTMLExporter(
         template_name="basic",
         exclude_input=True,
         exclude_output_prompt=True,
         exclude_input_prompt=True,
     )
+    exporter.register_preprocessor(TagRemovePreprocessor(remove_cell_tags={"not-in-report"}), True)
     body = exporter.from_filename(str(notebook))[0]
     body = re.sub(r'<a href="(?!#)[^"]*">(.*?)</a>', r"\1", body)  # the other pages are not there
     title = re.search(r"<h1[^>]*>(.*?)<a ", body, re.DOTALL)

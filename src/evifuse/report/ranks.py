@@ -14,8 +14,8 @@ from evifuse.report.wording import BLACK, PLAIN, Vocabulary
 from evifuse.stats import Comparison, compare
 
 CAPTION = (
-    "Each method's mean rank over the cases. A black bar joins methods that the tests, with "
-    "Holm's correction, cannot tell apart."
+    "Critical-difference diagram. The methods are ranked by their error in each case, and placed "
+    "here by their mean rank. A black bar joins methods that do not differ significantly."
 )
 
 
@@ -66,11 +66,17 @@ def critical_difference(
         if result.holm.loc[a, b] >= LEVEL and not any({a, b} <= set(run) for run in runs)
     ]
     if unjoined:
-        axes.set_xlabel(fill(f"Also not told apart: {'; '.join(unjoined)}.", 80), fontsize=8)
+        axes.set_xlabel(
+            fill(f"These do not differ significantly either: {'; '.join(unjoined)}.", 80),
+            fontsize=8,
+        )
     axes.set(xlim=(left, right), ylim=(top + half - 0.5, 0), yticks=[])
     axes.set_xticks(range(1, len(ranks) + 1))
     axes.xaxis.tick_top()
     axes.spines[["left", "bottom"]].set_visible(False)
     axes.spines["top"].set_visible(True)
     axes.set_title("mean rank (1 is best)", fontsize=9)
-    return axes.get_figure(root=True)
+    figure = axes.get_figure(root=True)
+    if ax is None:
+        figure.set_label(f"The best mean rank is that of {words(ranks.index[0])}.")
+    return figure

@@ -23,6 +23,7 @@ from evifuse.report.verdict_views import (
     effects_figure,
     effects_view,
     survivors,
+    verdicts_list,
     verdicts_view,
 )
 from evifuse.report.wording import PLAIN, Vocabulary
@@ -36,7 +37,10 @@ from evifuse.workspace import (
     run_folder,
 )
 
-NO_VERDICT = say("No verdict: these are not the default parameters.")
+NO_VERDICT = say(
+    "No verdict is given, because the claims are about the default parameters and this run has "
+    "others. The tables above hold its results."
+)
 
 
 @dataclass(frozen=True)
@@ -73,14 +77,15 @@ class Run:
         """Save rows as CSV and the view, or ``as_in_paper``, as LaTeX; show the view."""
         view = view or plain(tidy)
         caption = self._labelled(caption)
-        title = self._labelled(f"{name}: our values in the paper's layout")
-        latex = (as_in_paper or view).latex(title if as_in_paper else caption, self.words)
+        label = f"{Path(self.name).parent.name}-{name}".lstrip("-")
+        latex = (as_in_paper or view).latex(caption, self.words, label)
         save_table(self._path("results", name, "csv"), tidy, latex)
         files = tuple(self._file("results", name, kind) for kind in ("csv", "tex"))
         return replace(view.html(caption, self.words), files=files)
 
     def figure(self, name: str, figure: Figure, caption: str) -> Together:
-        """Save a figure as PNG and PDF, without dates or versions, and show it with its caption."""
+        """Save a figure as PNG and PDF, and show it. Its label says what it finds, if anything."""
+        caption = f"{caption} {figure.get_label()}".strip()
         alt = f"{caption.partition('. ')[0].rstrip('.')}. {figures.described(figure)}".strip()
         if self.grid.quick:
             figure.suptitle("Quick run on a reduced grid", fontsize=8, x=0.99, ha="right")
@@ -93,7 +98,7 @@ class Run:
         return Together(Picture(picture, alt, self._file("figures", name, "png")), below)
 
     def verdicts(
-        self, claims: Callable[[], Sequence[Claim | Finding]], *, drawn: bool = False
+        self, claims: Callable[[], Sequence[Claim | Finding]], *, with_figure: bool = False
     ) -> object:
         """Judge the claims, but only under the parameters that they were made for."""
         stem = Path(self.name).name
@@ -103,19 +108,14 @@ class Run:
             return NO_VERDICT
         given = claims()
         (verdicts, effects), own = judge(given), isinstance(given[0], Finding)
-        caption = "Effects in percentage points, with 95% intervals; the conclusion in bold"
+        saved = self.table(f"{stem}_claims", verdicts, "The conclusions.", verdicts_view(verdicts))
+        caption = "The measurements behind these conclusions, each under its number in the list."
         parts: list[object] = [
-            self.table(f"{stem}_claims", verdicts, caption, verdicts_view(verdicts, own)),
-            self.table(
-                f"{stem}_effects",
-                effects,
-                "The effects behind them, and their tests"
-                + ("" if own else "; to be contradicted, one must fall short of a whole point"),
-                effects_view(effects, own),
-            ),
+            replace(verdicts_list(verdicts), files=saved.files),
+            self.table(f"{stem}_effects", effects, caption, effects_view(effects, own)),
         ]
-        if drawn:
-            caption = "The same effects. A dot is our mean, and its line the 95% interval."
+        if with_figure:
+            caption = "The same measurements. A dot is our mean, and its line the 95% interval."
             parts.append(self.figure(f"{stem}_effects", effects_figure(effects), caption))
         return Together(*parts)
 
@@ -124,10 +124,7 @@ class Run:
         if self.grid.departures():
             return NO_VERDICT
         table = verdicts()
-        caption = (
-            "Each verdict under each choice; bold where it differs from the first row's. "
-            "† marks a close call, which would be another verdict at half or twice the 5% level"
-        )
+        caption = "Each verdict under each choice, with the claim's main effect."
         return Together(
             survivors(table), self.table("sensitivity", table, caption, choices_view(table))
         )
@@ -139,19 +136,23 @@ class Run:
         return self.folder / top / Path(self.name).parent / f"{name}.{kind}"
 
     def _labelled(self, caption: str) -> str:
-        return f"{caption} (quick run, reduced grid)" if self.grid.quick else caption
+        return f"{caption} This is a quick run on a reduced grid." if self.grid.quick else caption
 
     def _setting(self) -> Shown:
         departures = self.grid.departures()
         if not departures:
-            return say(f"Default parameters, seed {self.grid.seed}.")
-        kind = "Quick run on a reduced grid" if departures.pop("quick", 0) else "Changed parameters"
+            return say(f"This run has the default parameters and the seed {self.grid.seed}.")
+        is_quick = departures.pop("quick", False)
         changed = "; ".join(
             f"{name} = {in_words(value) if isinstance(value, tuple) else value}"
             for name, value in departures.items()
         )
-        notes = (f"Left out {note}." for note in self.left_out)
-        return say(f"{kind}, seed {self.grid.seed}. {changed}", *notes)
+        return say(
+            f"This run has the seed {self.grid.seed}."
+            + " It is a quick run on a reduced grid." * is_quick
+            + f" These parameters were changed: {changed}." * bool(changed),
+            *(f"It left out {note}." for note in self.left_out),
+        )
 
 
 def start[Grid: Parameters](

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 import pandas as pd
 
+from evifuse.report.claims import LEVEL
 from evifuse.report.output import Shown, p_value, say
 from evifuse.report.run import Run
 from evifuse.report.tables import View
@@ -22,7 +23,7 @@ def tests_table(
     """
     ours = next(iter(sources.values()))
     if ours.shape[1] < 2 or len(ours) < 2:
-        return say("No tests: they need at least two methods and two cases.")
+        return say("There are no tests, as they need at least two methods and two rows.")
     complete = {source: errors.reindex_like(ours) for source, errors in sources.items()}
     tidy = (
         pd.concat(
@@ -46,7 +47,9 @@ def tests_table(
         axis=1,
     )
     p = p["ours"] if p.columns.levshape[0] == 1 else p
-    caption = (
-        f"p-values over {len(ours)} cases, uncorrected and with Holm's correction; bold below 0.05"
+    caption = f"The p-values of the tests over the table's {len(ours)} rows."
+    key = (
+        "Holm's p is the same p-value after a correction for the number of pairs. "
+        "Bold marks a value below 0.05."
     )
-    return run.table(name, tidy, caption, View(p.map(p_value), p < 0.05))
+    return run.table(name, tidy, caption, View(p.map(p_value), p < LEVEL, key))

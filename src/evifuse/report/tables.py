@@ -10,23 +10,32 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from evifuse.report.latex import PREAMBLE, escaped, tabulars
+from evifuse.report.latex import captioned, escaped, tabulars
 from evifuse.report.output import Shown, p_value
 from evifuse.report.wording import PLAIN, Vocabulary
 
 _PROSE = 32  # characters; a column with longer cells may wrap them
+_ASIDE = re.compile(r"[(\[][-\d., /]+[)\]]$")  # a printed value or an interval
+
+INTERVALS = "Square brackets hold 95% intervals."
+PRINTED_VALUES = "Parentheses hold the values that the paper prints."
+HOLM = "Holm's p is corrected for the number of comparisons, and below 0.05 it is significant."
 
 
 @dataclass(frozen=True)
 class View:
-    """A table laid out for reading: the text of its cells, and which of them are bold."""
+    """A table laid out for reading: the text of its cells, and which of them are bold.
+
+    The ``key`` explains its bold type, brackets and headings, and follows every caption.
+    """
 
     cells: pd.DataFrame
     bold: pd.DataFrame | None = None
+    key: str = ""
 
     def html(self, caption: str = "", words: Vocabulary = PLAIN) -> Shown:
         """Each row has one label, whole, which can then stay in view while the table scrolls."""
-        cells = self._marked(words, html.escape, "<b>{}</b>")
+        cells = self._marked(words, _breakable, "<b>{}</b>")
         heads = [_joined(cells.index.names)] if self._has_index else []
         kinds = [
             ' class="prose"' if own.str.len().max() > _PROSE else ""
@@ -41,12 +50,10 @@ class View:
                 names = cells.columns.get_level_values(level)
                 row += [f"<th{kind}>{name}</th>" for name, kind in zip(names, kinds, strict=True)]
             else:
-                row += [f'<th colspan="{len(list(same))}">{name}</th>' for name, same in spans]
+                row += [_spanning(name, len(list(same))) for name, same in spans]
             header.append(row)
         if title := _joined(cells.columns.names):
-            header.insert(
-                0, ["<th></th>" * len(heads), f'<th colspan="{cells.shape[1]}">{title}</th>']
-            )
+            header.insert(0, ["<th></th>" * len(heads), _spanning(title, cells.shape[1])])
         body = [
             [f"<th>{_joined(label)}</th>" * len(heads)]
             + [f"<td{kind}>{cell}</td>" for cell, kind in zip(row, kinds, strict=True)]
@@ -57,14 +64,14 @@ class View:
         )
         style = ' class="labelled"' * len(heads)
         table = f"<table{style}><thead>{head}</thead><tbody>{rest}</tbody></table>"
-        heading = f"<p><b>{html.escape(caption)}</b></p>" if caption else ""
+        heading = f'<p class="heading"><b>{html.escape(caption)}</b> {html.escape(self.key)}</p>'
         scrolling = f'<div class="scrolls" tabindex="0">{table}</div>'
-        return Shown(heading + scrolling, caption or "table")
+        return Shown(heading * bool(caption or self.key) + scrolling, caption or "table")
 
-    def latex(self, caption: str = "", words: Vocabulary = PLAIN) -> str:
-        """Comments at its top give the caption, and the preamble that it needs."""
-        body = tabulars(self._marked(words, escaped, r"\textbf{{{}}}"), self._has_index)
-        return f"% {' '.join(caption.split())}\n% Preamble: {PREAMBLE}\n{body}"
+    def latex(self, caption: str = "", words: Vocabulary = PLAIN, label: str = "results") -> str:
+        """With its caption and the label ``tab:LABEL``. A comment at its top gives the preamble."""
+        cells = self._marked(words, escaped, r"\textbf{{{}}}")
+        return captioned(tabulars(cells, self._has_index), f"{caption} {self.key}".strip(), label)
 
     @property
     def _has_index(self) -> bool:
@@ -99,12 +106,21 @@ def _joined(labels: Any) -> str:
     return labels if isinstance(labels, str) else " · ".join(filter(None, labels))
 
 
+def _breakable(text: str) -> str:
+    """On a narrow page, an interval or a printed value moves below its number, in one piece."""
+    return _ASIDE.sub(r"<span>\g<0></span>", html.escape(text))
+
+
+def _spanning(heading: str, n_columns: int) -> str:
+    return f'<th colspan="{n_columns}"><span>{heading}</span></th>'
+
+
 def plain(frame: pd.DataFrame, digits: int = 3) -> View:
     """A frame as it is, with rounded numbers."""
     text = as_text(frame, digits)
     for name in frame.columns.intersection(["p", "holm"]) if text.columns.name is None else ():
         text[name] = frame[name].map(p_value, na_action="ignore").fillna("")
-    return View(text)
+    return View(text, key=HOLM if "holm" in frame else "")
 
 
 def with_interval(
@@ -115,9 +131,11 @@ def with_interval(
     return text[value] + (" [" + text[low] + ", " + text[high] + "]").where(text[high] != "", "")
 
 
-def interval_cells(table: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
+def interval_cells(table: pd.DataFrame, measures: Sequence[str], digits: int = 3) -> pd.DataFrame:
     """A column for each measure, whose interval stands in ``MEASURE_low`` and ``MEASURE_high``."""
-    return pd.DataFrame({m: with_interval(table, m, f"{m}_low", f"{m}_high") for m in measures})
+    return pd.DataFrame(
+        {m: with_interval(table, m, f"{m}_low", f"{m}_high", digits) for m in measures}
+    )
 
 
 def cell(tidy: pd.DataFrame, value: str, **keys: object) -> Any:
@@ -125,22 +143,15 @@ def cell(tidy: pd.DataFrame, value: str, **keys: object) -> Any:
     return tidy.loc[tidy[list(keys)].eq(pd.Series(keys)).all(axis=1), value].item()
 
 
-def printed_note(table: pd.DataFrame) -> str:
-    """For a caption, if the paper prints any of these cells."""
-    return (
-        "; printed values in brackets"
-        if table.filter(like="printed").notna().any(axis=None)
-        else ""
-    )
-
-
 def described(tidy: pd.DataFrame) -> View:
-    """A frame of counts, with each ``printed_…`` column in brackets after ours."""
+    """A frame of counts, with each ``printed_…`` column in parentheses after ours."""
     text = as_text(tidy.set_index("dataset"), digits=0)
+    key = PRINTED_VALUES * bool(tidy.filter(like="printed").notna().any(axis=None))
     for name in [name for name in text if name.startswith("printed_")]:
         printed = text.pop(name)
         text[name.removeprefix("printed_")] += (" (" + printed + ")").where(printed != "", "")
-    return View(text.rename(columns=lambda name: name.removeprefix("n_").replace("_", " ")))
+    cells = text.rename(columns=lambda name: name.removeprefix("n_").replace("_", " "))
+    return View(cells, key=key)
 
 
 def as_text(frame: pd.DataFrame, digits: int = 3) -> pd.DataFrame:
@@ -176,7 +187,7 @@ def pivot(
 ) -> View:
     """The papers' layout. Several values share a cell, with slashes; the first decides the bold.
 
-    A ``printed_…`` column of ``tidy`` appears in brackets after our value.
+    A ``printed_…`` column of ``tidy`` appears in parentheses after our value.
     """
     names = [values] if isinstance(values, str) else list(values)
 
@@ -194,14 +205,17 @@ def pivot(
             first = first + ("/" + other).where(other != "", "")
         return first
 
-    cells = joined("")
+    cells, key = joined(""), []
     if f"printed_{names[0]}" in tidy and tidy[f"printed_{names[0]}"].notna().any():
         printed = joined("printed_")
         cells = cells + (" (" + printed + ")").where(printed != "", "")
+        key.append(PRINTED_VALUES)
     if best is None:
-        return View(cells)
+        return View(cells, key=" ".join(key))
     rounded = numbers(names[0]).round(digits)
-    return View(cells, rounded.eq(rounded.agg(best, axis=1), axis=0))
+    extreme = "lowest" if best == "min" else "highest"
+    key.insert(0, f"Bold marks each row's {extreme} {'first ' * (len(names) > 1)}value.")
+    return View(cells, rounded.eq(rounded.agg(best, axis=1), axis=0), " ".join(key))
 
 
 def to_csv(tidy: pd.DataFrame) -> str:

@@ -1,53 +1,60 @@
 """Verdicts and their effects as tables and figures."""
 
 from collections.abc import Mapping, Sequence
+from html import escape
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from evifuse.report.claims import CONTRADICTED, Claim, close_calls, judge, number
+from evifuse.report.claims import CONTRADICTED, Claim, borderline, judge, number
 from evifuse.report.figures import forest
-from evifuse.report.output import Shown, p_value, say
-from evifuse.report.tables import View, wide, with_interval
+from evifuse.report.output import Shown, in_words, p_value, say
+from evifuse.report.tables import HOLM, INTERVALS, View, wide, with_interval
 
 
-def verdicts_view(verdicts: pd.DataFrame, own: bool) -> View:
-    cells = verdicts.assign(claim=[f"{i}. {text}" for i, text in enumerate(verdicts["claim"], 1)])
-    cells = cells[[name for name in cells if cells[name].ne("").any()]]
-    bold = pd.DataFrame({name: name == "verdict" for name in cells}, cells.index)
-    names = {"claim": "finding", "verdict": "standing"} if own else {}
-    return View(cells.rename(columns=names), bold.rename(columns=names))
+def verdicts_list(verdicts: pd.DataFrame) -> Shown:
+    """Each claim with its conclusion and the reason. A list fits a page that a table would not."""
+    rows = verdicts[["claim", "verdict", "ours"]].to_numpy()
+    item = "<li><p>{}: <b>{}</b>.<br>{}</p></li>"
+    return Shown(
+        f"<ol>{''.join(item.format(*map(escape, row)) for row in rows)}</ol>",
+        "\n".join("{}: {}. {}".format(*row) for row in rows),
+    )
+
+
+def verdicts_view(verdicts: pd.DataFrame) -> View:
+    names = {"claim": "claim", "verdict": "conclusion", "ours": "what we found"}
+    return View(verdicts[list(names)].rename(columns=names))
 
 
 def effects_view(effects: pd.DataFrame, own: bool) -> View:
     """The p-value is that of the test which gave the outcome."""
-    refuted = effects["outcome"] == CONTRADICTED
-    side = effects["side"].map({1: "above ", -1: "below "})
+    refuted, counted = effects["outcome"] == CONTRADICTED, effects["holm"].isna()
+    side = effects["side"].map({1: "above ", -1: "below "}).mask(counted, "at least ")
+    p = effects["holm"].mask(refuted, effects["holm_limit"])
     cells = {
-        "no.": effects["claim"].astype(str),
-        "effect": effects["measure"],
-        "printed": effects["printed"].map(number),
-        "ours, with its 95% interval": with_interval(effects, "estimate", "low", "high", 1),
-        "claimed": side.mask(effects["holm"].isna(), "at least ")
-        + effects["bound"].map("{:g}".format),
         "outcome": effects["outcome"],
-        "tested against": effects["bound"].mask(refuted, effects["limit"]).map("{:g}".format),
-        "holm": effects["holm"]
-        .mask(refuted, effects["holm_limit"])
-        .map(p_value, na_action="ignore")
-        .fillna(""),
+        "ours": with_interval(effects, "estimate", "low", "high", 1),
+        "unit": effects["unit"],
+        "printed": effects["printed"].map(number),
+        "the claim needs": side + effects["bound"].map("{:g}".format),
+        "holm": p.map(p_value, na_action="ignore").fillna(""),
         "test": effects["test"],
     }
-    cells["tested against"] = cells["tested against"].mask(effects["holm"].isna(), "")
-    hidden = ("claimed", "tested against", "outcome") if own else ()
-    return View(
-        pd.DataFrame({k: v for k, v in cells.items() if k not in hidden and v.ne("").any()})
-    )
+    hidden = ("outcome", "the claim needs") if own else ()
+    shown = pd.DataFrame({k: v for k, v in cells.items() if k not in hidden and v.ne("").any()})
+    key = [INTERVALS, HOLM * (not counted.all())]
+    if not own and (refuted & ~counted).any():
+        key.append("Where a claim is contradicted, the test is against a margin of one point.")
+    return View(shown.set_axis(_labels(effects).rename("effect")), key=" ".join(filter(None, key)))
+
+
+def _labels(effects: pd.DataFrame) -> pd.Index:
+    return pd.Index(effects["claim"].astype(str) + ". " + effects["measure"])
 
 
 def effects_figure(effects: pd.DataFrame) -> Figure:
-    labels = effects["claim"].astype(str) + ". " + effects["measure"]
-    return forest({"": effects.set_axis(labels)}, "percentage points")
+    return forest({"": effects.set_axis(_labels(effects))}, "percentage points")
 
 
 def under_choices(claims: Mapping[str, Sequence[Sequence[Claim]]]) -> pd.DataFrame:
@@ -59,7 +66,7 @@ def under_choices(claims: Mapping[str, Sequence[Sequence[Claim]]]) -> pd.DataFra
     for choice, own in ((choice, own) for choice, lists in claims.items() for own in lists):
         verdicts, effects = judge(own)
         first = effects.groupby("claim")[["measure", "estimate", "low", "high"]].first()
-        verdicts = verdicts[["claim", "verdict"]].assign(close_call=close_calls(own))
+        verdicts = verdicts[["claim", "verdict"]].assign(borderline=borderline(own))
         frames.append(verdicts.join(first.reset_index(drop=True)).assign(choice=choice))
     table = pd.concat(frames, ignore_index=True)
     return table.assign(
@@ -68,11 +75,14 @@ def under_choices(claims: Mapping[str, Sequence[Sequence[Claim]]]) -> pd.DataFra
 
 
 def choices_view(table: pd.DataFrame) -> View:
-    """A verdict that differs from the first row's is bold."""
     text = _marked_verdicts(table) + ": " + with_interval(table, "estimate", "low", "high", 1)
     changed = wide(table.assign(changed=~table["survives"]), ["choice"], "claim", "changed") > 0
     cells = table.assign(text=text).pivot(index="choice", columns="claim", values="text")
-    return View(cells.reindex_like(changed).fillna("not run"), changed)
+    key = (
+        f"Bold marks a verdict that differs from the first row's. {INTERVALS} † marks a borderline "
+        "verdict, which would be another at half or twice the 5% significance level."
+    )
+    return View(cells.reindex_like(changed).fillna("not run"), changed, key)
 
 
 def survivors(table: pd.DataFrame) -> Shown:
@@ -80,13 +90,13 @@ def survivors(table: pd.DataFrame) -> Shown:
     sentences = []
     for claim, own in table.assign(verdict=_marked_verdicts(table)).groupby("claim", sort=False):
         changed = own[~own["survives"]]
-        others = "; ".join(f"{row.choice} ({row.verdict})" for row in changed.itertuples())
+        others = [f"“{row.verdict}” with {row.choice}" for row in changed.itertuples()]
         sentences.append(
-            f"“{claim}”: {own['verdict'].iloc[0]}, "
-            + (f"except with: {others}." if others else "under every choice.")
+            f"{claim}: the verdict is “{own['verdict'].iloc[0]}”"
+            + (f" under our choices. It becomes {in_words(others)}." if others else " throughout.")
         )
     return say(*sentences)
 
 
 def _marked_verdicts(table: pd.DataFrame) -> pd.Series:
-    return table["verdict"].mask(table["close_call"], table["verdict"] + "†")
+    return table["verdict"].mask(table["borderline"], table["verdict"] + "†")

@@ -29,8 +29,8 @@ TESTS_OF_MOVING_CELLS = (Tolerance(("statistic", "p", "holm"), where={"source": 
 _MOVING_EFFECTS = ("measure", "estimate", "low", "high")
 # Among dozens of verdicts, some rest on a p-value so near the level that rounding takes it across.
 SENSITIVITY_OF_MOVING_CELLS = (
-    Tolerance((*_MOVING_EFFECTS, "close_call", "survives")),
-    Tolerance(("verdict",), where={"close_call": True}),
+    Tolerance((*_MOVING_EFFECTS, "borderline", "survives")),
+    Tolerance(("verdict",), where={"borderline": True}),
 )
 
 

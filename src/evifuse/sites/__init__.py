@@ -6,6 +6,7 @@ from evifuse.sites._federation import Federation
 from evifuse.sites._parts import Part, local_parts, positions_of
 from evifuse.sites._summary import (
     FEWEST_PEOPLE,
+    PEOPLE_DIGITS,
     ColumnSummary,
     HeldOut,
     Moments,
@@ -16,6 +17,7 @@ from evifuse.sites._summary import (
 
 __all__ = [
     "FEWEST_PEOPLE",
+    "PEOPLE_DIGITS",
     "ColumnSummary",
     "Federation",
     "HeldOut",

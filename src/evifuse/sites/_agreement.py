@@ -23,8 +23,8 @@ def check_agreement(
     """
     accepted = {fold(name) for name in accept}
     known = {fold(name): name for name in (target, *federation.columns)} if accepted else {}
-    for stranger in accepted - known.keys():
-        raise unknown("column to accept", stranger, known.values())
+    for unmatched_name in accepted - known.keys():
+        raise unknown("column to accept", unmatched_name, known.values())
     if len(federation.names) == 1:
         return
     if checks_classes := fold(target) not in accepted:
@@ -51,7 +51,7 @@ def check_tables(
     )
     check_agreement(federation, target, accept)
     if must_be_related and fold(target) not in map(fold, accept):
-        _refuse_strangers(federation, target)
+        _refuse_unrelated(federation, target)
     return federation.alignment()
 
 
@@ -65,7 +65,7 @@ def _refuse_other_classes(federation: Federation, target: object) -> None:
         raise TablesDisagreeError(f"the tables share no class: {a}, and {b}", target)
 
 
-def _refuse_strangers(federation: Federation, target: object) -> None:
+def _refuse_unrelated(federation: Federation, target: object) -> None:
     """A table with other columns and other classes; a code such as 1 is shared by chance."""
     holds = federation.holdings > 0
     for name, own, counts in zip(federation.names, holds, federation.counts, strict=True):

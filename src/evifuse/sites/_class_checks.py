@@ -34,18 +34,18 @@ class _Pair:
     def has(self) -> Mask:
         return np.asarray(~np.isnan(self.means).all(axis=2))
 
-    def gap(self, first: tuple[int, int], second: tuple[int, int]) -> tuple[Floats, Floats]:
+    def difference(self, first: tuple[int, int], second: tuple[int, int]) -> tuple[Floats, Floats]:
         """Between two (table, class): each feature's difference, and that over its error."""
-        gap = np.nan_to_num(self.means[first] - self.means[second])
-        return gap, gap / np.sqrt(self.errors[first] + self.errors[second])
+        difference = np.nan_to_num(self.means[first] - self.means[second])
+        return difference, difference / np.sqrt(self.errors[first] + self.errors[second])
 
     def distance(self, first: tuple[int, int], second: tuple[int, int]) -> float:
-        return float(np.linalg.norm(self.gap(first, second)[0]))
+        return float(np.linalg.norm(self.difference(first, second)[0]))
 
     def differ(self, first: tuple[int, int], second: tuple[int, int]) -> bool:
         """Clearly so, in some feature."""
         clear = -ndtri(CHANCE / 2 / self.means[0].size)
-        return bool(np.abs(self.gap(first, second)[1]).max() > clear)
+        return bool(np.abs(self.difference(first, second)[1]).max() > clear)
 
 
 def check_swapped_labels(federation: Federation, target: object, accepted: Collection[str]) -> None:

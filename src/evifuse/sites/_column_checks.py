@@ -115,11 +115,15 @@ def _p_value(means: Floats, deviations: Floats, sizes: Floats) -> float:
     return float(2 * stdtr(sizes.sum() - 2, -t))
 
 
-def _explained_by_classes(federation: Federation, a: int, b: int, column: int, gap: float) -> bool:
+def _explained_by_classes(
+    federation: Federation, a: int, b: int, column: int, difference: float
+) -> bool:
     """A clinic for severe cases has higher values than the others, but not within each class."""
-    gaps = (federation.class_means(a) - federation.class_means(b))[:, column]
-    weights = federation.counts[[a, b]].min(axis=0) * ~np.isnan(gaps)
-    return bool(weights.any() and abs(np.nansum(weights * gaps)) < weights.sum() * gap / 2)
+    differences = (federation.class_means(a) - federation.class_means(b))[:, column]
+    weights = federation.counts[[a, b]].min(axis=0) * ~np.isnan(differences)
+    return bool(
+        weights.any() and abs(np.nansum(weights * differences)) < weights.sum() * difference / 2
+    )
 
 
 def _content(column: ColumnSummary) -> str:

@@ -18,6 +18,9 @@ from evifuse.tabular import Table
 FEWEST_PEOPLE = 5
 """Behind any statistic or category that leaves a site, as in DataSHIELD."""
 
+PEOPLE_DIGITS = 6
+"""The weights of a person's rows add up to 1 only within rounding."""
+
 Count = Annotated[int, Field(ge=0, le=2**40)]  # a larger one in a file is damage
 Moments = tuple[float, NonNegativeFloat]
 """A mean and a standard deviation."""
@@ -27,7 +30,6 @@ _ROUNDING = 0.1  # of a deviation; exact moments of a few values would give thos
 _MOST_CODES = 10  # whole numbers with more distinct values are no codes
 _COMPARED_LEVELS = 10  # the most common categories, whose shares in each class are told
 _SKEWED = 1.0  # the skewness beyond which a cube root is tried
-_PEOPLE_DIGITS = 6  # a person's weights add up to 1 only within rounding
 
 
 class _Record(BaseModel):
@@ -119,7 +121,7 @@ def summarise(
 def _of_numbers(values: Floats, members: csc_array, floor: float) -> list[dict[str, Any]]:
     order = np.argsort(values, axis=0)
     ordered = np.take_along_axis(values, order, axis=0)
-    so_far = (members.data[order] * ~np.isnan(ordered)).cumsum(axis=0).round(_PEOPLE_DIGITS)
+    so_far = (members.data[order] * ~np.isnan(ordered)).cumsum(axis=0).round(PEOPLE_DIGITS)
     n = so_far[-1]
     pulled = np.clip((n - FEWEST_PEOPLE) // 2, 0, FEWEST_PEOPLE - 1)  # people, at each end
     ends = np.stack([(so_far <= pulled).sum(axis=0), (so_far < n - pulled).sum(axis=0)])
@@ -134,7 +136,7 @@ def _of_numbers(values: Floats, members: csc_array, floor: float) -> list[dict[s
     ]
     for j in np.flatnonzero((np.diff(ordered, axis=0) > 0).sum(axis=0) < _MOST_CODES):
         codes, position = np.unique(values[:, j], return_inverse=True)
-        people = np.bincount(position, members.data).round(_PEOPLE_DIGITS)
+        people = np.bincount(position, members.data).round(PEOPLE_DIGITS)
         common = (people >= floor) & (codes == codes.round())
         facts[j]["levels"] = {
             f"{c:.0f}": int(n) for c, n in zip(codes[common], people[common], strict=True)
@@ -145,7 +147,7 @@ def _of_numbers(values: Floats, members: csc_array, floor: float) -> list[dict[s
 def _of_categories(codes: Floats, levels: Any, members: csc_array, floor: float) -> dict[str, Any]:
     present = codes >= 0
     people = np.bincount(codes[present].astype(np.intp), members.data[present])
-    people = people.round(_PEOPLE_DIGITS)
+    people = people.round(PEOPLE_DIGITS)
     common = np.flatnonzero(people >= floor)
     compared = common[np.argsort(-people[common], kind="stable")[:_COMPARED_LEVELS]]
     # A share of nearly everyone would tell of the few others.
@@ -169,9 +171,9 @@ def _moments(
     subtraction would give them away.
     """
     present = ~np.isnan(values)
-    people = (members @ present).round(_PEOPLE_DIGITS)
-    is_told = people >= floor
-    counts = is_told | ((people * ~is_told).sum(axis=0) >= floor)
+    people = (members @ present).round(PEOPLE_DIGITS)
+    is_reported = people >= floor
+    counts = is_reported | ((people * ~is_reported).sum(axis=0) >= floor)
     total = (people * counts).sum(axis=0)
 
     def by_class(terms: Floats) -> Floats:
@@ -191,7 +193,7 @@ def _moments(
         shown = np.where(deviation > 0, np.round(numbers / step) * step, numbers)
         return np.where(known, shown, None).T.tolist()  # type: ignore[call-overload]
 
-    class_means = rounded(mean + by_class(centred) / people.clip(1e-9), is_told)
+    class_means = rounded(mean + by_class(centred) / people.clip(1e-9), is_reported)
     moments = [
         pair if pair[0] is not None else None
         for pair in rounded(np.stack([mean, deviation]), total > 0)

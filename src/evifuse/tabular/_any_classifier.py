@@ -24,7 +24,7 @@ Classes = int | NDArray[Any]
 class AnyClassifier:
     """A fitted clone of a classifier, with scores for all the ``classes``.
 
-    It sees the user's own labels and column names. Categories are encoded and gaps filled,
+    It sees the user's own labels and column names. Categories are encoded and NaNs filled,
     unless it deals with them itself. ``seed`` fills the random states that were left unset.
     ``unlabelled`` rows go to a classifier whose ``fit`` takes ``X_unlabelled``.
     """

@@ -63,11 +63,14 @@ class NumericEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
         described = np.tile([0.0, 0.0, np.inf], (values.shape[1], 1))
         if not (self.scale or self.impute):
             return described
-        gaps = np.isnan(values)
+        missing = np.isnan(values)
         # Complete columns go together, and the others one by one.
-        groups = [np.flatnonzero(~gaps.any(axis=0)), *np.flatnonzero(gaps.any(axis=0))[:, None]]
-        for columns in (group for group in groups if len(group) and not gaps[:, group[0]].all()):
-            seen = values.T[columns].compress(~gaps[:, columns[0]], axis=1)
+        groups = [
+            np.flatnonzero(~missing.any(axis=0)),
+            *np.flatnonzero(missing.any(axis=0))[:, None],
+        ]
+        for columns in (group for group in groups if len(group) and not missing[:, group[0]].all()):
+            seen = values.T[columns].compress(~missing[:, columns[0]], axis=1)
             if self.scale:
                 described[columns, 1] = seen.mean(axis=1)
                 # In a unit near their size, since the squares of tiny numbers are 0.

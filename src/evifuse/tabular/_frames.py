@@ -72,7 +72,7 @@ class Origin(NamedTuple):
     holds: str
 
     def restore(self, plain: pd.Series) -> pd.Series:
-        """Undo ``plain_column``, as far as the dtype can hold the values, such as a gap."""
+        """Undo ``plain_column``, as far as the dtype can hold the values, such as NaN."""
         if self.holds == "date":
             dates = pd.to_datetime((plain * 1e6).round(), unit="us")
             if isinstance(self.dtype, pd.PeriodDtype):
@@ -84,14 +84,16 @@ class Origin(NamedTuple):
             plain = pd.to_datetime(plain, unit="s").dt.time
         elif self.holds == "text":
             plain = plain.map(spelt, na_action="ignore")
-        elif self.holds == "boolean":  # beside a gap, they were objects, and so became text
+        elif (
+            self.holds == "boolean"
+        ):  # beside a missing value, they were objects, and so became text
             plain = plain.astype(object).map(lambda v: str(v) == "True", na_action="ignore")
         elif self.holds == "integer" and self.dtype.kind in "iu":
             limits = np.iinfo(getattr(self.dtype, "numpy_dtype", self.dtype))
             if ((plain % 1 > 0) | (plain < limits.min) | (plain > limits.max)).any():
                 return plain
-        takes_gaps = not isinstance(self.dtype, np.dtype) or self.dtype.kind not in "iub"
-        return plain.astype(self.dtype) if takes_gaps or plain.notna().all() else plain
+        takes_missing = not isinstance(self.dtype, np.dtype) or self.dtype.kind not in "iub"
+        return plain.astype(self.dtype) if takes_missing or plain.notna().all() else plain
 
 
 def seconds(value: time | timedelta) -> float:

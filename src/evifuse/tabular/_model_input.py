@@ -41,9 +41,11 @@ class ModelInput:
             self.form = "original" if any(map(_selects_columns, entrances)) else "frame"
         else:
             imputes = any("Imputer" in type(step).__name__ for step in steps)
-            takes_gaps = imputes or all(get_tags(step).input_tags.allow_nan for step in steps)
+            takes_missing = imputes or all(get_tags(step).input_tags.allow_nan for step in steps)
             self.form, self.shares = "numbers", ClassShares(table, labels)
-            self.encoder = NumericEncoder(impute=not takes_gaps).fit(self.shares.transform(table))
+            self.encoder = NumericEncoder(impute=not takes_missing).fit(
+                self.shares.transform(table)
+            )
             self.names = self.encoder.output_names()
         self.is_boosted = self.form != "original" and holds(model, "xgboost", "lightgbm")
         if self.is_boosted:
@@ -66,7 +68,7 @@ class ModelInput:
         if self.form == "original":  # a query gets the types of the training rows
             return replace(table, attributes=self.attributes).to_original()
         frame = table.to_frame()
-        if self.form == "text":  # CatBoost takes neither a gap nor a float as a category
+        if self.form == "text":  # CatBoost takes neither a missing value nor a float as a category
             for j in self.as_text:
                 frame.isetitem(j, frame.iloc[:, j].astype("str").fillna("nan").astype(object))
         elif self.is_boosted:  # XGBoost takes no categories that are floats or booleans

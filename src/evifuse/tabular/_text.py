@@ -16,7 +16,7 @@ _DECORATED = re.compile(r"[<>≤≥]?=? ?[+-]?\d+([,.]\d{3})*([,.]\d+)? ?%?")  #
 
 
 def numbers_in(name: Hashable, levels: Sequence[Hashable], codes: Indices) -> Floats | None:
-    """The numbers that a text column spells; None if it holds categories. A gap's code is -1.
+    """The numbers that a text column spells; None if it holds categories. NaN has the code -1.
 
     A mark such as "?" among numbers is refused, as it would make categories of them.
     """

@@ -12,22 +12,22 @@ from evifuse.report.tables import wide
 
 
 def dispersed(errors: pd.DataFrame) -> list[Finding]:
-    draws = 100 * wide(errors, ["draw"], "method", "e_one")
+    repetitions = 100 * wide(errors, ["draw"], "method", "e_one")
     return [
         _lead(
-            "DispersedClassifier() on the 2021 data, without labelled test objects",
-            draws,
+            "DispersedClassifier on the 2021 data, without labelled test objects",
+            repetitions,
             "default",
             ["sum", TIES_BROKEN],
-            "draws",
+            "repetitions",
             TEST_SHARE,
         ),
         _lead(
-            "DispersedClassifier(), calibrated on the network's labelled objects",
-            draws,
+            "DispersedClassifier, calibrated on the network's labelled objects",
+            repetitions,
             "calibrated",
             ["network", SCALED],
-            "draws",
+            "repetitions",
             TEST_SHARE,
         ),
     ]
@@ -36,7 +36,7 @@ def dispersed(errors: pd.DataFrame) -> list[Finding]:
 def credal(gains: pd.DataFrame, own: pd.Series) -> list[Finding]:
     """From the accuracy of the paper's classifiers, and our ``own`` error, on each data set."""
     errors = (100 - wide(gains, ["dataset"], "classifier", "alone")).assign(ours=100 * own)
-    text = "CredalFusion() against the best of the 2017 paper's untuned classifiers"
+    text = "CredalFusion against the best of the 2017 paper's untuned classifiers"
     return [_lead(text, errors, "ours", errors.columns.drop("ours"), "data sets")]
 
 
@@ -51,5 +51,6 @@ def _lead(
     rival = errors[list(rivals)].mean().idxmin()
     lead = errors[rival] - errors[ours]
     return Finding(
-        text, Effect.of(f"lead over {words(rival)}", lead, over, test_share=test_share, margin=0)
+        text,
+        Effect.of(f"its lead over “{words(rival)}”", lead, over, test_share=test_share, margin=0),
     )

@@ -8,9 +8,9 @@ import pandas as pd
 from pydantic import PositiveInt
 
 from evifuse.arrays import Floats, Indices
-from evifuse.compendium.dispersed_2021.draws import CLAIMED_WIDTH
 from evifuse.compendium.dispersed_2021.network import Design, NetworkGrid
 from evifuse.compendium.dispersed_2021.protocol import Case
+from evifuse.compendium.dispersed_2021.repeated import CLAIMED_WIDTH
 from evifuse.dispersed import DispersedClassifier
 from evifuse.fusion import fuse, top_set
 from evifuse.running.parameters import Several
@@ -24,7 +24,7 @@ _SCALED_UPDATES = 300  # scaled inputs need few
 
 
 class ImprovementGrid(NetworkGrid):
-    """``repeats`` counts draws; each has one cross-validation of the test set."""
+    """``repeats`` counts repetitions; each has one cross-validation of the test set."""
 
     QUICK: ClassVar[dict[str, Any]] = {"n_tables": (3,), "repeats": 1, "updates": 300, "folds": 3}
 
@@ -33,14 +33,14 @@ class ImprovementGrid(NetworkGrid):
 
 
 def errors(grid: ImprovementGrid, runner: Runner) -> pd.DataFrame:
-    """e_one for each case, draw and method, all on the same draws and folds."""
+    """e_one for each case, repetition and method, all on the same repetitions and folds."""
     cases, once = grid.cases(grid.repeats), grid.model_copy(update={"repeats": 1})
-    tasks = [{"case": case, "folds": once.test_folds(case, case.draw())[0]} for case in cases]
+    tasks = [{"case": case, "folds": once.test_folds(case, case.split())[0]} for case in cases]
     results = runner.map(
-        score_draw, tasks, "draws", lambda task: len(task["folds"]) * task["case"].n_tables
+        score_split, tasks, "repetitions", lambda task: len(task["folds"]) * task["case"].n_tables
     )
     ours = pd.DataFrame([row for rows in results for row in rows])
-    network = partial(Design.in_draws, grid, grid.repeats, [CLAIMED_WIDTH])
+    network = partial(Design.in_repetitions, grid, grid.repeats, [CLAIMED_WIDTH])
     raw = network().errors(runner).assign(method="network")
     scaled = (
         network(scale_inputs=True, n_updates=_SCALED_UPDATES).errors(runner).assign(method=SCALED)
@@ -48,13 +48,13 @@ def errors(grid: ImprovementGrid, runner: Runner) -> pd.DataFrame:
     return pd.concat([ours, raw, scaled], ignore_index=True)[ours.columns]
 
 
-def score_draw(case: Case, folds: Indices) -> list[dict[str, Any]]:
-    draw = case.draw()
-    model = DispersedClassifier(random_state=0).fit(draw.train, draw.train_labels, draw.columns)
+def score_split(case: Case, folds: Indices) -> list[dict[str, Any]]:
+    split = case.split()
+    model = DispersedClassifier(random_state=0).fit(split.train, split.train_labels, split.columns)
     found = {
-        "sum": fuse(case.profiles(draw, draw.test)[0], "sum")[:, model.classes_],
-        "our models, summed": fuse(model.decision_profiles(draw.test), "sum"),
-        "default": model.predict_proba(draw.test),
+        "sum": fuse(case.profiles(split, split.test)[0], "sum")[:, model.classes_],
+        "our models, summed": fuse(model.decision_profiles(split.test), "sum"),
+        "default": model.predict_proba(split.test),
     }
     found[TIES_BROKEN] = np.eye(len(model.classes_))[
         break_ties(found["sum"], model.federation_.prior).argmax(axis=1)
@@ -63,13 +63,13 @@ def score_draw(case: Case, folds: Indices) -> list[dict[str, Any]]:
     found["calibrated"] = np.empty_like(found["default"])
     for fold in np.unique(folds):
         held = folds == fold
-        model.calibrate(draw.test.take(~held), draw.test_labels[~held])
-        found["calibrated"][held] = model.predict_proba(draw.test.take(held))
+        model.calibrate(split.test.take(~held), split.test_labels[~held])
+        found["calibrated"][held] = model.predict_proba(split.test.take(held))
 
     def e_one(supports: Floats) -> float:
-        sets = np.zeros((len(supports), draw.n_classes), dtype=bool)
+        sets = np.zeros((len(supports), split.n_classes), dtype=bool)
         sets[:, model.classes_] = top_set(supports)
-        return set_measures(sets, draw.test_labels)["e_one"]
+        return set_measures(sets, split.test_labels)["e_one"]
 
     key = case.key | {"draw": case.number}
     return [key | {"method": name, "e_one": e_one(supports)} for name, supports in found.items()]

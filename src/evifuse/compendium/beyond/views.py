@@ -22,14 +22,14 @@ def means(
 
 
 def against_default(errors: pd.DataFrame, methods: Sequence[str]) -> Figure:
-    """For each data set, each method's error less the default's, paired by draw."""
+    """For each data set, each method's error minus the default's, paired by repetition."""
     tables = {}
     for name, own in errors.groupby("dataset", sort=False):
-        draws = 100 * wide(own, ["draw"], "method", "e_one")[list(methods)]
+        repetitions = 100 * wide(own, ["draw"], "method", "e_one")[list(methods)]
         tables[str(name)] = intervals(
-            draws.drop(columns="default").sub(draws["default"], axis=0), TEST_SHARE
+            repetitions.drop(columns="default").sub(repetitions["default"], axis=0), TEST_SHARE
         )
-    return forest(tables, "error less our default's (points)", words)
+    return forest(tables, "error minus DispersedClassifier's (points)", words)
 
 
 def ablation(result: Result) -> pd.DataFrame:
@@ -52,9 +52,9 @@ def parts_in_words(parts: pd.DataFrame) -> Shown:
     rates = wide(parts, ["corruption"], "method", "accuracy")
     return say(
         *(
-            f"{str(condition).capitalize()}: the clustering changes accuracy by "
-            f"{row['fused'] - row['without the clustering']:+.1f} points, of which the unlabelled "
-            f"rows account for {row['fused'] - row['without unlabelled rows']:+.1f}."
+            f"In the condition “{condition}”, the clustering changes the accuracy by "
+            f"{row['fused'] - row['without the clustering']:+.1f} points. Giving it the "
+            f"unlabelled rows changes it by {row['fused'] - row['without unlabelled rows']:+.1f}."
             for condition, row in rates.iterrows()
         )
     )

@@ -66,26 +66,30 @@ def audit_trial(trial: Trial, fusion: Fusion, names: tuple[str, ...]) -> list[di
     problem, truth = trial.as_in_paper(train, test), trial.data.labels[test]
     points, rows = problem.test.values, []
     for source in fusion.sources(trial, problem):
-        said, supervised, posterior = source.labels, source.masses(), source.masses("predicted")
-        shares = np.bincount(said, minlength=problem.n_classes) / len(said)
+        predicted, supervised, posterior = (
+            source.labels,
+            source.masses(),
+            source.masses("predicted"),
+        )
+        shares = np.bincount(predicted, minlength=problem.n_classes) / len(predicted)
         relabelled = settled(supervised.pignistic(), np.arange(len(shares)), shares).argmax(axis=1)[
-            said
+            predicted
         ]
         for clusterer, clustering in source.clusterings.items():
             published = partial(Mechanism2017, own_cluster=fusion.own_cluster)
             mechanisms: dict[str, tuple[Any, Mass, Labels]] = {
-                "usable": (published, supervised, said),
-                "posterior": (published, posterior, said),
-                "normalised": (partial(published, normalise=True), supervised, said),
-                "mechanism_2012": (Mechanism2012, supervised, said),
+                "usable": (published, supervised, predicted),
+                "posterior": (published, posterior, predicted),
+                "normalised": (partial(published, normalise=True), supervised, predicted),
+                "mechanism_2012": (Mechanism2012, supervised, predicted),
                 "real_class": (published, supervised, truth),
             }
-            labels = {"unfused": said} | {
+            labels = {"unfused": predicted} | {
                 name: kind(masses, clustering, given).decide(points, given)
                 for name, (kind, masses, given) in mechanisms.items()
                 if name in names
             }
-            clusters = published(supervised, clustering, said).cluster_masses.values()
+            clusters = published(supervised, clustering, predicted).cluster_masses.values()
             rows.append(
                 {
                     "dataset": trial.data.name,
@@ -161,9 +165,9 @@ def distances(cells: pd.DataFrame) -> pd.DataFrame:
     """The median distance from print, in points: of each reading, and of always guessing 100."""
     printed = cells.dropna(subset="printed")
     guesses = printed[list(READINGS)].rename(columns=READINGS).assign(**{"always 100%": 100.0})
-    gaps = guesses.sub(printed["printed"], axis=0).abs()
+    errors = guesses.sub(printed["printed"], axis=0).abs()
     medians = {
-        "all cells": gaps.median(),
-        "cells printed below 100%": gaps[printed["printed"] < 100].median(),
+        "all cells": errors.median(),
+        "cells printed below 100%": errors[printed["printed"] < 100].median(),
     }
     return pd.DataFrame(medians).rename_axis("reading").reset_index()

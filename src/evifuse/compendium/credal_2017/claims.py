@@ -10,7 +10,7 @@ from evifuse.compendium.wording import words
 from evifuse.report.claims import MARGIN, Claim, Effect
 from evifuse.report.tables import wide
 
-_NOT_IN_COPY = "not in our copy"
+_NOT_IN_COPY = "Our copy of the paper stops before these results."
 _CLOSE = 5  # points; about what one split of a small data set differs from the next
 _MOST = 85  # per cent of the cells
 _HALF = 50  # per cent of the data sets
@@ -21,13 +21,13 @@ _CLEAN_GAIN = "As we read it, fusion raises accuracy on clean data"
 def table_1(table: pd.DataFrame) -> list[Claim]:
     effects = [
         Effect.counted(
-            f"equal numbers of {name}, in per cent",
+            f"the share of the data sets with the printed number of {name}",
             table[f"n_{name}"] == table[f"printed_n_{name}"],
             100,
         )
         for name in ("attributes", "classes")
     ]
-    lacking = "our copy does not say how they were counted"
+    lacking = "Our copy of the paper does not say how they were counted."
     return [Claim("The data sets have the stated sizes", effects, lacking)]
 
 
@@ -36,17 +36,26 @@ def table_2(table: pd.DataFrame) -> list[Claim]:
     close = (unfused["accuracy"] - unfused["printed_accuracy"]).abs() <= _CLOSE
     ours, printed = map(gains, by_case(table).values())
     return [
-        Claim(_CLEAN_GAIN, [_over_data_sets("gain from fusion", ours, printed=printed.mean())]),
         Claim(
-            "The unfused rates can be reproduced",
-            [Effect.counted(f"rates within {_CLOSE} points, in per cent", close, _MOST)],
-            lacking="our copy gives no classifier's settings",
+            _CLEAN_GAIN,
+            [_over_data_sets("the gain in accuracy from fusion", ours, printed=printed.mean())],
+        ),
+        Claim(
+            "The accuracies without fusion can be reproduced",
+            [
+                Effect.counted(
+                    f"the share of our accuracies within {_CLOSE} points of the printed ones",
+                    close,
+                    _MOST,
+                )
+            ],
+            lacking="Our copy of the paper does not give the classifiers' settings.",
         ),
     ]
 
 
 def table_3(table: pd.DataFrame) -> list[Claim]:
-    effect = _over_data_sets("gain under our own gaps", gains(by_case(table)["ours"]))
+    effect = _over_data_sets("the gain with our own missing cells", gains(by_case(table)["ours"]))
     return [Claim("Fusion raises accuracy with missing values", [effect], _NOT_IN_COPY)]
 
 
@@ -55,7 +64,7 @@ def noise(splits: pd.DataFrame, train_share: float) -> list[Claim]:
     gain = gains(wide(splits, ["corruption", "split"], "clusterer", "accuracy"))
     effects = [
         Effect.of(
-            f"gain under our own {words(kind, 'corruption')}",
+            f"the gain with our own {words(kind, 'corruption')}",
             own,
             "splits",
             test_share=1 - train_share,
@@ -75,11 +84,14 @@ def of_mechanism(cells: pd.DataFrame) -> list[Claim]:
     """From the audit's cells, with the printed rates beside them."""
     printed = 100 * (cells["printed"] > _PERFECT).mean()
     perfect = Effect.counted(
-        "cells at 100%, in per cent", cells["usable"] > _PERFECT, round(printed / 2), printed
+        "the share of the fused accuracies that are 100%",
+        cells["usable"] > _PERFECT,
+        round(printed / 2),
+        printed,
     )
     changed = 100 - cells.groupby("dataset")["as_without_clusters"].mean()
     effect = Effect.counted(
-        "data sets on which the clusters change one decision in 100, in per cent",
+        "the share of the data sets on which the clusters change one decision in 100 or more",
         changed >= MARGIN,
         _HALF,
     )
@@ -95,7 +107,8 @@ def audit(cells: pd.DataFrame, damaged: Mapping[str, pd.DataFrame]) -> list[Clai
     }
     leads = [
         _over_data_sets(
-            f"its lead with {name}", own.set_index("dataset").eval("usable - mechanism_2012")
+            f"the 2017 mechanism's lead with {name}",
+            own.set_index("dataset").eval("usable - mechanism_2012"),
         )
         for name, own in conditions.items()
     ]
@@ -105,7 +118,10 @@ def audit(cells: pd.DataFrame, damaged: Mapping[str, pd.DataFrame]) -> list[Clai
 
 def under_a_choice(cells: pd.DataFrame) -> list[list[Claim]]:
     gain = cells.set_index("dataset").eval("usable - unfused")
-    return [[Claim(_CLEAN_GAIN, [_over_data_sets("gain from fusion", gain)])], of_mechanism(cells)]
+    return [
+        [Claim(_CLEAN_GAIN, [_over_data_sets("the gain in accuracy from fusion", gain)])],
+        of_mechanism(cells),
+    ]
 
 
 def _over_data_sets(measure: str, values: pd.Series, **claimed: Any) -> Effect:

@@ -123,7 +123,7 @@ class Trial:
         return self.data.split(rng, self.train_share, by_row=is_papers(self.data))
 
     def as_in_paper(self, train: Indices, test: Indices) -> Problem:
-        """Corrupted, and numbers only: categories by their codes, gaps by the training median.
+        """Corrupted, and numbers only: categories as codes, missing values as the training median.
 
         The paper's data keep their ids. Others are scaled and one-hot encoded, without those.
         """

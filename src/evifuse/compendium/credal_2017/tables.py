@@ -120,9 +120,13 @@ class Fusion:
             for name in self.clusterers
         }
         for method in self.classifiers:
-            said, new = trial.decisions(method, problem)
+            predicted, new = trial.decisions(method, problem)
             masses = partial(
-                appriou_masses, problem.train_labels, said, problem.n_classes, self.max_reliability
+                appriou_masses,
+                problem.train_labels,
+                predicted,
+                problem.n_classes,
+                self.max_reliability,
             )
             yield Sources(method.label, masses, new, clusterings)
 

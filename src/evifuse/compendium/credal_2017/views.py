@@ -13,12 +13,14 @@ from evifuse.compendium.wording import words
 from evifuse.report.diagrams import Box, flow
 from evifuse.report.figures import forest, intervals
 from evifuse.report.output import Shown, in_words, say
-from evifuse.report.tables import View, as_text, pivot, wide
+from evifuse.report.tables import PRINTED_VALUES, View, as_text, pivot, wide
 from evifuse.report.wording import BLUE, GREY, ORANGE, VERMILION
+
+_BOLD = "Bold marks each {}'s highest accuracy, unless all are equal."
 
 
 def rates(table: pd.DataFrame) -> View:
-    """Accuracy ± its standard deviation, with any printed rate in brackets."""
+    """Accuracy ± its standard deviation, with any printed rate in parentheses."""
     rows = [key for key in CELL[:3] if table[key].nunique() > 1] + ["classifier"]
     ours = pivot(
         table.filter(regex="^(?!printed)"),
@@ -31,12 +33,14 @@ def rates(table: pd.DataFrame) -> View:
     )
     spread = as_text(wide(table, rows, "clusterer", "sd"), 1)
     cells = ours.cells + (" ± " + spread).where(spread != "", "")
-    if "printed_accuracy" in table:
+    key = "± gives the standard deviation over the splits. " + _BOLD.format("row")
+    if table.filter(like="printed").notna().any(axis=None):
+        key += f" {PRINTED_VALUES}"
         printed = as_text(wide(table, rows, "clusterer", "printed_accuracy"), 1)
         cells += (" (" + printed + ")").where(printed != "", "")
     assert ours.bold is not None
     ours.bold.loc[ours.bold.all(axis=1)] = False
-    return View(cells, ours.bold)
+    return View(cells, ours.bold, key)
 
 
 def paper_layout(table: pd.DataFrame) -> View:
@@ -45,7 +49,7 @@ def paper_layout(table: pd.DataFrame) -> View:
     accuracy = wide(table, ["classifier", "clusterer"], columns, "accuracy").round(2)
     groups = accuracy.groupby("classifier", sort=False)
     best = (accuracy == groups.transform("max")) & (accuracy > groups.transform("min"))
-    return View(as_text(accuracy, 2), best)
+    return View(as_text(accuracy, 2), best, _BOLD.format("classifier"))
 
 
 def by_case(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -65,10 +69,10 @@ def summary(table: pd.DataFrame) -> Shown:
     gain = gains(by_case(table)["ours"])
     changed = table.loc[table["clusterer"] != "none", "changed"].mean()
     return say(
-        f"Fusion changes accuracy by {gain.mean():+.2f} points on average, between "
-        f"{gain.min():+.1f} and {gain.max():+.1f}. It stays within 0.2 points in "
-        f"{(gain.abs() <= 0.2).sum()} of {len(gain)} cases, "
-        f"and relabels {changed:.1f}% of the objects."
+        f"Fusion changes the accuracy by {gain.mean():+.2f} points on average, between "
+        f"{gain.min():+.1f} and {gain.max():+.1f}. The change is at most 0.2 points in "
+        f"{(gain.abs() <= 0.2).sum()} of the {len(gain)} rows. "
+        f"Fusion gives another class to {changed:.1f}% of the objects."
     )
 
 
@@ -104,7 +108,7 @@ def preparation(grid: Trials) -> Shown:
     return say(
         f"{grid.train_share:.0%} of the objects train the classifier, in each of {grid.repeats} "
         "random splits. The rest are classified, clustered and fused, without their labels.",
-        f"Attributes of {in_words(theirs)} are {scaled}." * bool(theirs),
+        f"The attributes of {in_words(theirs)} are {scaled}." * bool(theirs),
         f"Those of {in_words(others)} are standardised, with categories one-hot." * bool(others),
     )
 

@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from evifuse.compendium.dispersed_2021.draws import N_DRAWS
 from evifuse.compendium.dispersed_2021.protocol import TEST_SHARE, Cases
+from evifuse.compendium.dispersed_2021.repeated import N_REPETITIONS
 from evifuse.compendium.dispersed_2021.ties_task import broken_ties
 from evifuse.report.output import Shown, in_words, say
-from evifuse.report.tables import View, wide, with_interval
+from evifuse.report.tables import INTERVALS, View, wide, with_interval
 from evifuse.stats import mean_interval
 from evifuse.tasks.runner import Runner
 
@@ -14,21 +14,27 @@ TIES_WRONG, TIES_BROKEN = "ties count as errors", "ties broken"
 
 
 def by_dataset(errors: pd.DataFrame, grid: Cases, runner: Runner) -> pd.DataFrame:
-    """The lead in points, over the draws, when the rule's ties are errors and when they are not."""
-    tasks = ({"case": case} for case in grid.cases(N_DRAWS))
+    """The lead in points, when the rule's ties are errors and when they are not."""
+    tasks = ({"case": case} for case in grid.cases(N_REPETITIONS))
     broken = pd.DataFrame(runner.map(broken_ties, tasks, "broken ties")).assign(method=TIES_BROKEN)
     rows = []
     for name, own in pd.concat([errors, broken]).groupby("dataset", sort=False):
-        draws = 100 * wide(own, ["draw"], "method", "e_one")
+        repetitions = 100 * wide(own, ["draw"], "method", "e_one")
         for label, rule in ((TIES_WRONG, "sum"), (TIES_BROKEN, TIES_BROKEN)):
-            rows.append((name, label, *mean_interval(draws[rule] - draws["network"], TEST_SHARE)))
+            rows.append(
+                (
+                    name,
+                    label,
+                    *mean_interval(repetitions[rule] - repetitions["network"], TEST_SHARE),
+                )
+            )
     return pd.DataFrame(rows, columns=["dataset", "ties", "estimate", "low", "high"])
 
 
 def view(leads: pd.DataFrame) -> View:
     text = leads.assign(text=with_interval(leads, "estimate", "low", "high", 1))
     cells = text.pivot(index="dataset", columns="ties", values="text")
-    return View(cells.loc[leads["dataset"].unique(), [TIES_WRONG, TIES_BROKEN]])
+    return View(cells.loc[leads["dataset"].unique(), [TIES_WRONG, TIES_BROKEN]], key=INTERVALS)
 
 
 def in_sentences(leads: pd.DataFrame) -> Shown:
@@ -37,6 +43,6 @@ def in_sentences(leads: pd.DataFrame) -> Shown:
     others = [f"{lead:.1f} on {name}" for name, lead in broken["estimate"].drop(top).items()]
     return say(
         f"With the ties broken, the network leads by {broken['estimate'][top]:.1f} points on "
-        f"{top}, and by {in_words(others)}. The data sets on which its interval lies above zero "
-        f"are: {in_words(broken.index[broken['low'] > 0])}."
+        f"{top}, and by {in_words(others)}. The lead's interval lies above zero on "
+        f"{in_words(broken.index[broken['low'] > 0], 'no data set')}."
     )

@@ -15,7 +15,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from evifuse.arrays import Indices, Singles
 from evifuse.compendium.dispersed_2021.network_task import cost, held_out_outputs
-from evifuse.compendium.dispersed_2021.protocol import Case, Cases, Draw, papers_name
+from evifuse.compendium.dispersed_2021.protocol import Case, Cases, Split, papers_name
 from evifuse.compendium.dispersed_2021.rules import RuleChoice, rule_errors
 from evifuse.errors import InputError
 from evifuse.evaluation.methods import Method
@@ -44,20 +44,20 @@ class NetworkGrid(Cases):
     batch_size: PositiveInt = 32
     scale_inputs: bool | None = None
 
-    def test_folds(self, case: Case, draw: Draw) -> Indices:
+    def test_folds(self, case: Case, split: Split) -> Indices:
         """Each test object's fold in each repeat."""
         rng = np.random.default_rng(case.seed_for("network folds"))
         return np.stack(
             [
-                stratified_folds(draw.test_labels, self.folds, rng, draw.test.groups)
+                stratified_folds(split.test_labels, self.folds, rng, split.test.groups)
                 for _ in range(self.repeats)
             ]
         )
 
     def tasks(self, case: Case, variants: list[dict[str, Any]]) -> list[dict[str, Any]]:
         """One task for each variant of the network; all share the profiles and the folds."""
-        draw = case.draw()
-        (profiles,) = case.profiles(draw, draw.test)
+        split = case.split()
+        (profiles,) = case.profiles(split, split.test)
         # Other data get scaled inputs, which need few updates, and fewer for a large network.
         budget = int(np.clip(2e7 / profiles[0].size ** 2, 100, 500))
         settings = {
@@ -70,8 +70,8 @@ class NetworkGrid(Cases):
         }
         shared = {
             "profiles": profiles,
-            "labels": draw.test_labels,
-            "folds": self.test_folds(case, draw),
+            "labels": split.test_labels,
+            "folds": self.test_folds(case, split),
         }
         return [shared | {"settings": settings | variant} for variant in variants]
 
@@ -95,12 +95,12 @@ class Design:
     variants: list[dict[str, Any]]
 
     @classmethod
-    def in_draws(
-        cls, grid: NetworkGrid, n_draws: int, widths: Sequence[float], **variant: Any
+    def in_repetitions(
+        cls, grid: NetworkGrid, n_repetitions: int, widths: Sequence[float], **variant: Any
     ) -> Design:
-        """One cross-validation for each case, draw and width."""
+        """One cross-validation for each case, repetition and width."""
         variants = [{"hidden_ratio": float(ratio), **variant} for ratio in widths]
-        return cls(grid.model_copy(update={"repeats": 1}), grid.cases(n_draws), variants)
+        return cls(grid.model_copy(update={"repeats": 1}), grid.cases(n_repetitions), variants)
 
     def names(self) -> list[dict[str, Any]]:
         return [case.key | {"draw": case.number} | v for case in self.cases for v in self.variants]
@@ -109,7 +109,7 @@ class Design:
         return [task for case in self.cases for task in self.grid.tasks(case, self.variants)]
 
     def errors(self, runner: Runner) -> pd.DataFrame:
-        """The measures of each case, draw and variant."""
+        """The measures of each case, repetition and variant."""
         return design_errors([self], runner)[0]
 
 
@@ -138,7 +138,7 @@ def _measures(task: dict[str, Any], scores: Singles) -> dict[str, float]:
 
 
 def network_against_rules(grid: ComparisonGrid, runner: Runner) -> pd.DataFrame:
-    """Table 4: the network at its best width in each case, and the rules on the same draw."""
+    """Table 4: the network at its best width in each case, and the rules on the same repetition."""
     rules, widths = rule_errors(grid, runner), network_errors(grid, runner)
     case = ["dataset", "n_tables"]
     best = widths.loc[widths.groupby(case, sort=False)["e_one"].idxmin()].assign(method="network")

@@ -22,7 +22,7 @@ OUR_K = {"lymphography": 1, "vehicle": 5, "soybean": 1, "artificial": 1}
 """For the paper's four data sets. Our copy lost its values, so these are ours."""
 
 TEST_SHARE = 0.3
-"""About that of the paper's splits, for the corrected intervals over draws."""
+"""About that of the paper's splits, for the corrected intervals over repetitions."""
 
 
 class Cases(DataGrid):
@@ -39,13 +39,13 @@ class Cases(DataGrid):
     missing: Missing | None = None
     train_noise: NonNegativeFloat | None = None
 
-    def case(self, data: Dataset, n_tables: int, draw: int) -> Case:
+    def case(self, data: Dataset, n_tables: int, number: int) -> Case:
         name = papers_name(data)
         noise = 0.1 if name == "artificial" else 0.0
         return Case(
             data,
             n_tables,
-            draw,
+            number,
             self.seed,
             self.k or OUR_K.get(name, USUAL_K),
             self.missing or ("skip" if name else "shrink"),
@@ -53,17 +53,17 @@ class Cases(DataGrid):
             self.table_size,
         )
 
-    def cases(self, n_draws: int = 1) -> list[Case]:
+    def cases(self, n_repetitions: int = 1) -> list[Case]:
         return [
-            self.case(data, n_tables, draw)
+            self.case(data, n_tables, number)
             for data in self.load()
             for n_tables in self.n_tables
-            for draw in range(n_draws)
+            for number in range(n_repetitions)
         ]
 
 
 @dataclass(frozen=True)
-class Draw:
+class Split:
     """One split and one dispersal."""
 
     train: Table
@@ -77,7 +77,7 @@ class Draw:
 
 @dataclass(frozen=True)
 class Case:
-    """Everything that fixes a draw and its decision profiles."""
+    """Everything that fixes a repetition and its decision profiles."""
 
     data: Dataset
     n_tables: int
@@ -95,8 +95,8 @@ class Case:
     def seed_for(self, purpose: str) -> int:
         return seed_for(purpose, self.seed, self.data.name, self.number, self.n_tables)
 
-    def draw(self) -> Draw:
-        """As in the paper, the five dispersions of a draw share its split."""
+    def split(self) -> Split:
+        """As in the paper, the five dispersions of a repetition share its split."""
         data = self.data
         rng = rng_for("split", self.seed, data.name, self.number)
         train_rows, test_rows = data.split(rng)
@@ -107,7 +107,7 @@ class Case:
             noise = rng.normal(0, self.train_noise, train.values.shape) * numeric
             train = replace(train, values=train.values + noise)
         rng = np.random.default_rng(self.seed_for("dispersal"))
-        return Draw(
+        return Split(
             train,
             data.labels[train_rows],
             table.take(test_rows),
@@ -117,36 +117,39 @@ class Case:
             (train_rows, test_rows),
         )
 
-    def problem(self, draw: Draw, seed: int) -> Problem:
-        """The draw's local tables as frames, for a method that needs more than profiles."""
-        data, (train, test) = self.data, draw.rows
-        X = draw.train.to_frame().set_axis(train) if self.train_noise else data.X.iloc[train]
+    def problem(self, split: Split, seed: int) -> Problem:
+        """The split's local tables as frames, for a method that needs more than profiles."""
+        data, (train, test) = self.data, split.rows
+        X = split.train.to_frame().set_axis(train) if self.train_noise else data.X.iloc[train]
         tables = {
             f"table_{i}": pd.concat([X.iloc[:, own], data.y.iloc[train]], axis=1)
-            for i, own in enumerate(draw.columns, start=1)
+            for i, own in enumerate(split.columns, start=1)
         }
         groups = None if data.groups is None else dict.fromkeys(tables, data.groups[train])
         queries = data.X.iloc[test]
         return Problem(data.name, tables, data.y.name, queries, data.classes, seed, groups=groups)
 
-    def profiles(self, draw: Draw, *queries: Table) -> list[Floats]:
+    def profiles(self, split: Split, *queries: Table) -> list[Floats]:
         """The profiles (n, L, c) of each query; NaN for a class without training objects."""
         knn = GowerKNN(self.k, missing=self.missing)
         models = [
-            (AnyClassifier(knn, draw.train.select(own), draw.train_labels, draw.n_classes, 0), own)
-            for own in draw.columns
+            (
+                AnyClassifier(knn, split.train.select(own), split.train_labels, split.n_classes, 0),
+                own,
+            )
+            for own in split.columns
         ]
         return [
             np.stack([m.scores(query.select(own)) for m, own in models], 1) for query in queries
         ]
 
-    def held_out_profiles(self, draw: Draw) -> Floats:
+    def held_out_profiles(self, split: Split) -> Floats:
         """The training objects' profiles, with no object as its own neighbour."""
         knn, seed = GowerKNN(self.k, missing=self.missing), self.seed_for("folds")
-        parts = (draw.train.select(own) for own in draw.columns)
-        classes = np.arange(draw.n_classes)
+        parts = (split.train.select(own) for own in split.columns)
+        classes = np.arange(split.n_classes)
         return np.stack(
-            [held_out_scores(knn, part, draw.train_labels, classes, seed) for part in parts],
+            [held_out_scores(knn, part, split.train_labels, classes, seed) for part in parts],
             1,
         )
 

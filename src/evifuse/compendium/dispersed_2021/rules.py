@@ -42,13 +42,13 @@ class RuleGrid(RuleChoice):
     k_choices: Several[PositiveInt] = (1, 5, 10)
 
 
-def rule_errors(grid: RuleChoice, runner: Runner, n_draws: int = 1) -> pd.DataFrame:
-    """The three measures for each case, draw and rule. Draw 0 is the one in the tables."""
-    return _measure(grid, grid.cases(n_draws), runner, "fusion rules")
+def rule_errors(grid: RuleChoice, runner: Runner, n_repetitions: int = 1) -> pd.DataFrame:
+    """The three measures for each case, repetition and rule. The tables show repetition 0."""
+    return _measure(grid, grid.cases(n_repetitions), runner, "fusion rules")
 
 
 def k_errors(grid: RuleGrid, runner: Runner) -> pd.DataFrame:
-    """e_one for each k, averaged over the rules and dispersions of up to five draws.
+    """e_one for each k, averaged over the rules and dispersions of up to five repetitions.
 
     The paper too judges k on the test objects. No table uses the outcome.
     """
@@ -57,10 +57,10 @@ def k_errors(grid: RuleGrid, runner: Runner) -> pd.DataFrame:
     return errors.groupby(["dataset", "k"], sort=False, as_index=False)["e_one"].mean()
 
 
-def spread(draws: pd.DataFrame) -> pd.DataFrame:
-    """Each cell's mean, standard deviation and range over the draws, a row a measure."""
+def spread(repetitions: pd.DataFrame) -> pd.DataFrame:
+    """Each cell's mean, standard deviation and range over the repetitions, a row a measure."""
     keys = ["dataset", "n_tables", "method"]
-    long = draws.melt(keys, MEASURES, var_name="measure")
+    long = repetitions.melt(keys, MEASURES, var_name="measure")
     cells = long.groupby([*keys, "measure"], sort=False)["value"]
     return cells.agg(mean="mean", sd="std", low="min", high="max").reset_index()
 
@@ -81,10 +81,10 @@ def _measure(grid: RuleChoice, cases: list[Case], runner: Runner, label: str) ->
 
 
 def score_rules(case: Case, rules: dict[str, Method], held_out: bool) -> list[dict[str, Any]]:
-    draw = case.draw()
-    seen, profiles = case.profiles(draw, draw.train, draw.test)
+    split = case.split()
+    seen, profiles = case.profiles(split, split.train, split.test)
     templates = learn_templates(
-        case.held_out_profiles(draw) if held_out else seen, draw.train_labels
+        case.held_out_profiles(split) if held_out else seen, split.train_labels
     )
     rows = []
     for name, method in rules.items():
@@ -93,11 +93,11 @@ def score_rules(case: Case, rules: dict[str, Method], held_out: bool) -> list[di
             with method.running_on(case.data.name):
                 if (learner := learner_for(rule := method.load())) is not None:
                     rule = TrainedRule(
-                        learner, case.held_out_profiles(draw), draw.train_labels, seed
+                        learner, case.held_out_profiles(split), split.train_labels, seed
                     )
                 sets = top_set(fuse(profiles, rule, templates))
         else:
-            sets = case.problem(draw, seed).answer(method, case.k, case.missing).sets()
-        measures = set_measures(sets, draw.test_labels)
+            sets = case.problem(split, seed).answer(method, case.k, case.missing).sets()
+        measures = set_measures(sets, split.test_labels)
         rows.append(case.key | {"k": case.k, "draw": case.number, "method": name} | measures)
     return rows

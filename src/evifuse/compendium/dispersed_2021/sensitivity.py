@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from evifuse.compendium.dispersed_2021 import claims, draws
+from evifuse.compendium.dispersed_2021 import claims, repeated
 from evifuse.compendium.dispersed_2021.network import ComparisonGrid
 from evifuse.report.verdict_views import under_choices
 from evifuse.tasks.runner import Runner
@@ -10,6 +10,6 @@ from evifuse.tasks.runner import Runner
 
 def verdicts(grid: ComparisonGrid, runner: Runner) -> pd.DataFrame:
     judged = {}
-    for choice, widths, methods in draws.under_each_choice(grid, runner):
+    for choice, widths, methods in repeated.under_each_choice(grid, runner):
         judged[choice] = [claims.table_2(widths), [claims.ties(methods)], claims.table_4(methods)]
     return under_choices(judged)

@@ -9,15 +9,15 @@ from evifuse.compendium.dispersed_2021.protocol import Cases
 def characteristics(grid: Cases) -> pd.DataFrame:
     rows = []
     for data in grid.load():
-        draw = grid.case(data, grid.n_tables[0], 0).draw()
+        split = grid.case(data, grid.n_tables[0], 0).split()
         rows.append(
             {
                 "dataset": data.name,
-                "n_train": len(draw.train),
-                "n_test": len(draw.test),
+                "n_train": len(split.train),
+                "n_test": len(split.test),
                 "n_attributes": data.X.shape[1],
-                "n_classes": draw.n_classes,
-                "smallest_class": np.bincount(draw.train_labels, minlength=draw.n_classes).min(),
+                "n_classes": split.n_classes,
+                "smallest_class": np.bincount(split.train_labels, minlength=split.n_classes).min(),
                 "missing_cells": data.X.isna().sum().sum(),
             }
         )
@@ -28,7 +28,7 @@ def table_sizes(grid: Cases) -> pd.DataFrame:
     """The attributes of a local table, and how many attributes are in several tables."""
     rows = []
     for case in grid.cases():
-        columns = case.draw().columns
+        columns = case.split().columns
         shared = (np.bincount(np.concatenate(columns)) > 1).sum()
         rows.append(case.key | {"attributes": max(map(len, columns)), "shared": shared})
     return pd.DataFrame(rows)

@@ -11,8 +11,8 @@ from evifuse.ties import break_ties
 
 def broken_ties(case: Case) -> dict[str, Any]:
     """Its error when a tie goes to the class with the most training objects."""
-    draw = case.draw()
-    sizes = np.bincount(draw.train_labels, minlength=draw.n_classes)
-    supports = break_ties(fuse(case.profiles(draw, draw.test)[0], "sum"), sizes / sizes.sum())
-    error = np.mean(supports.argmax(axis=1) != draw.test_labels)
+    split = case.split()
+    sizes = np.bincount(split.train_labels, minlength=split.n_classes)
+    supports = break_ties(fuse(case.profiles(split, split.test)[0], "sum"), sizes / sizes.sum())
+    error = np.mean(supports.argmax(axis=1) != split.test_labels)
     return case.key | {"draw": case.number, "e_one": error}

@@ -1,5 +1,7 @@
 """The 2021 paper's own layouts and figures."""
 
+from dataclasses import replace
+
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -22,7 +24,11 @@ def ours_and_printed(tidy: pd.DataFrame, columns: str, value: str) -> dict[str, 
 
 def paper_layout(tidy: pd.DataFrame, columns: str, values: str | list[str]) -> View:
     """Our values alone, as the paper sets its tables."""
-    return pivot(tidy.filter(regex="^(?!printed)"), CASE, columns, values)
+    view = pivot(tidy.filter(regex="^(?!printed)"), CASE, columns, values)
+    if isinstance(values, str):
+        return view
+    measures = " / ".join(words(name, "measure") for name in values)
+    return replace(view, key=f"Each cell holds: {measures}. {view.key}")
 
 
 def by_measure(tidy: pd.DataFrame) -> View:
@@ -38,31 +44,33 @@ def by_measure(tidy: pd.DataFrame) -> View:
 
 
 def ranges(cells: pd.DataFrame) -> View:
-    """The mean error over the draws, with the lowest and the highest."""
+    """The mean error over the repetitions, with the lowest and the highest."""
     e_one = cells[cells["measure"] == "e_one"]
     view = pivot(e_one, CASE, "method", "mean", mean_row=False)
     low, high = (as_text(wide(e_one, CASE, "method", end), 2) for end in ("low", "high"))
-    return View(view.cells + " [" + low + ", " + high + "]", view.bold)
+    key = f"{view.key} Square brackets hold the lowest and the highest error of the repetitions."
+    return View(view.cells + " [" + low + ", " + high + "]", view.bold, key)
 
 
-def inside_in_words(cells: pd.DataFrame, n_draws: int) -> Shown:
+def inside_in_words(cells: pd.DataFrame, n_repetitions: int) -> Shown:
     inside = cells.loc[cells["measure"] == "e_one", "inside"].dropna()
     if inside.empty:
         return say("The paper prints nothing for these cases.")
-    expected = len(inside) * (n_draws - 1) / (n_draws + 1)
+    expected = len(inside) * (n_repetitions - 1) / (n_repetitions + 1)
     return say(
-        f"{inside.sum()} of the {len(inside)} printed errors lie in the range of our {n_draws} "
-        f"draws, where about {expected:.0f} would if our experiment were the authors'. "
+        f"{inside.sum()} of the {len(inside)} printed errors lie in the range of our "
+        f"{n_repetitions} repetitions. About {expected:.0f} would if our experiment were the "
+        "authors'. "
         + "That shortfall is a finding about our reconstruction, which lacks their k and their "
         "local tables. It qualifies every other verdict on this paper."
         * bool(inside.sum() < expected)
     )
 
 
-def spread_figure(draws: pd.DataFrame) -> Figure:
+def spread_figure(repetitions: pd.DataFrame) -> Figure:
     """For each data set, the error's mean over the dispersions: its range, and the printed one."""
     panels = {}
-    for name, own in draws.groupby("dataset", sort=False):
+    for name, own in repetitions.groupby("dataset", sort=False):
         errors = wide(own, ["draw"], "method", "e_one")
         printed = own.groupby("method")["printed_e_one"].mean()
         ends = {"estimate": errors.mean(), "low": errors.min(), "high": errors.max()}
@@ -70,13 +78,13 @@ def spread_figure(draws: pd.DataFrame) -> Figure:
     return forest(panels, "error", words, zero=False)
 
 
-def outside_range(draws: pd.DataFrame) -> Shown:
-    """Which printed means no draw of ours comes up or down to."""
-    by_draw = draws.groupby(["dataset", "method", "draw"], sort=False)[
+def outside_range(repetitions: pd.DataFrame) -> Shown:
+    """Which printed means no repetition of ours comes up or down to."""
+    by_repetition = repetitions.groupby(["dataset", "method", "draw"], sort=False)[
         ["e_one", "printed_e_one"]
     ].mean()
     cells = (
-        by_draw.groupby(["dataset", "method"], sort=False)
+        by_repetition.groupby(["dataset", "method"], sort=False)
         .agg(
             low=("e_one", "min"),
             high=("e_one", "max"),
@@ -92,18 +100,18 @@ def outside_range(draws: pd.DataFrame) -> Shown:
         f"{words(method)} on {name} ({row['ours']:.3f} here, {row['printed']:.3f} printed)"
         for (name, method), row in outside.iterrows()
     ]
-    return say(
-        f"Printed means that no draw reaches, with our k and our local tables: {in_words(named)}."
-    )
+    if not named:
+        return say("Every printed mean lies in the range of our repetitions.")
+    return say(f"None of our repetitions reaches the printed mean of {in_words(named)}.")
 
 
-def differences_figure(draws: pd.DataFrame) -> Figure:
-    """Each rule's error less the first one's, paired by draw."""
-    first, panels = draws["method"].iloc[0], {}
-    for name, own in draws.groupby("dataset", sort=False):
+def differences_figure(repetitions: pd.DataFrame) -> Figure:
+    """Each rule's error minus the first one's, paired by repetition."""
+    first, panels = repetitions["method"].iloc[0], {}
+    for name, own in repetitions.groupby("dataset", sort=False):
         errors = 100 * wide(own, ["draw"], "method", "e_one")
         panels[str(name)] = intervals(errors.sub(errors[first], axis=0), TEST_SHARE)
-    return forest(panels, f"error less that of the {words(first)} (points)", words)
+    return forest(panels, f"error minus that of the {words(first)} (points)", words)
 
 
 def dispersed_stages() -> Figure:
@@ -111,8 +119,8 @@ def dispersed_stages() -> Figure:
     boxes: dict[str, Box] = {
         "x": (0.6, 2, "test\nobject x", GREY),
         "profile": (6.2, 2, "decision\nprofile\nL × c", ORANGE),
-        "network": (8.1, 2.7, "network\n(Table 2)", VERMILION),
-        "rules": (8.1, 1.3, "five rules\n(Table 3)", BLUE),
+        "network": (8.1, 2.7, "neural\nnetwork", VERMILION),
+        "rules": (8.1, 1.3, "one of\nfive rules", BLUE),
         "decision": (9.8, 2, "class, or\ntied set", GREY),
     }
     arrows = [

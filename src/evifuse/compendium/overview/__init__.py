@@ -1,5 +1,8 @@
-"""The first page: what held, from the results of all the other studies."""
+"""The article and the scorecard, from the results of all the other studies."""
 
 from evifuse.running.study import Part, Study
 
-PART = Part("Findings", (Study("start_here", after=("*",), has_claims=False),))
+PART = Part(
+    "Read first",
+    tuple(Study(name, after=("*/*",), has_claims=False) for name in ("article", "start_here")),
+)

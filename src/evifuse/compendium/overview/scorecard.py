@@ -1,58 +1,45 @@
-"""Every study's verdicts on one page, from their result files."""
+"""Every study's conclusions, as Markdown, so that their links work in Jupyter and online."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
-import pandas as pd
 from IPython.display import Markdown
 
+from evifuse.compendium.overview.results import ANCHOR, Results
 from evifuse.running.study import Part, Study
-from evifuse.workspace import COMPENDIUM
-
-_HEADINGS = ("Claim", "Printed", "Ours, in points, with its 95% interval", "Conclusion", "Evidence")
-ANCHOR = "Conclusions"
-"""The heading, in each notebook, of the table that the scorecard quotes."""
-
-
-@dataclass(frozen=True)
-class Results:
-    """A run's ``own`` results if it judged every claim, and otherwise the committed ones."""
-
-    folder: Path
-    own: bool
-
-    @classmethod
-    def of(cls, out: Path, studies: Sequence[Study]) -> Results:
-        files = (f"{study.name}_claims.csv" for study in studies if study.has_claims)
-        own = all((out / "results" / file).is_file() for file in files)
-        return cls((out if own else COMPENDIUM) / "results", own)
-
-    def read(self, name: str, dtype: type | None = None) -> pd.DataFrame:
-        return pd.read_csv(self.folder / f"{name}.csv", dtype=dtype)
 
 
 def scorecard(parts: Sequence[Part], results: Results) -> Markdown:
-    """A section for each part with claims; Markdown, so that links work in Jupyter and online."""
+    """A section for each part with claims."""
     sections = []
     for part in parts:
-        rows = [row for study in part.studies if study.has_claims for row in _rows(study, results)]
-        if rows:
-            sections.append(f"### {part.title}\n\n{part.introduction}\n\n{_table(rows)}")
+        items = [item for one in part.studies if one.has_claims for item in _items(one, results)]
+        if items:
+            sections += [f"### {part.title}", part.introduction, *items]
     return Markdown("\n\n".join(sections))
 
 
-def _rows(study: Study, results: Results) -> list[list[str]]:
-    link = f"[{PurePosixPath(study.name).name.replace('_', ' ')}]({study.name}.ipynb#{ANCHOR})"
+def verdict_table(studies: Sequence[str], results: Results) -> Markdown:
+    """Only the claims and their verdicts."""
+    rows = [
+        f"| {claim.claim} ({_link(study)}) | **{claim.verdict}** |"
+        for study in studies
+        for claim in results.read(f"{study}_claims").itertuples()
+    ]
+    return Markdown("\n".join(["| Claim | Verdict |", "| --- | --- |", *rows]))
+
+
+def _items(study: Study, results: Results) -> list[str]:
     try:
-        claims = results.read(f"{study.name}_claims", dtype=str).fillna("")
+        claims = results.read(f"{study.name}_claims")
     except FileNotFoundError:  # a new study, before its first complete run
-        return [["Not yet judged", "", "", "", link]]
-    return [[c.claim, c.printed, c.ours, f"**{c.verdict}**", link] for c in claims.itertuples()]
+        return [f"- The claims of {_link(study.name)} have not been judged yet."]
+    return [
+        f"- {claim.claim}: **{claim.verdict}**. {claim.ours} See {_link(study.name)}."
+        for claim in claims.itertuples()
+    ]
 
 
-def _table(rows: list[list[str]]) -> str:
-    """Without a column that is empty throughout."""
-    columns = [column for column in zip(_HEADINGS, *rows, strict=True) if any(column[1:])]
-    head, *body = zip(*columns, strict=True)
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in (head, ["---"] * len(head), *body))
+def _link(study: str) -> str:
+    name = PurePosixPath(study).name.replace("table_", "Table ").replace("_", " ")
+    return f"[{name}]({study}.ipynb#{ANCHOR})"

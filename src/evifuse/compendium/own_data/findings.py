@@ -128,7 +128,7 @@ class Findings:
         return float(len(sizes) ** 2 / (1 / sizes).sum())
 
     def differences(self, other: str) -> pd.DataFrame:
-        """Each method's criterion less the ``other``'s, with the interval that the test is about.
+        """Each method's criterion minus the ``other``'s, with the interval that the test is about.
 
         Methods that agree on all these people may still differ on a share too small to be seen.
         """
@@ -215,7 +215,7 @@ class Findings:
         scores = {}
         for split, own in self.own_rows.get(method, {}).items():
             if (rows := np.asarray(own.sites == site)).any():
-                said, decided, truth = (part[rows] for part in (*own.answer, own.truth))
-                found = weighted_measures(said, decided, truth, np.ones((1, len(truth))))
+                predicted, decided, truth = (part[rows] for part in (*own.answer, own.truth))
+                found = weighted_measures(predicted, decided, truth, np.ones((1, len(truth))))
                 scores[split] = found[self.criterion].item()
         return pd.Series(scores, dtype=float)

@@ -8,8 +8,8 @@ import numpy as np
 
 from evifuse.compendium.own_data.sources import ResplitGrid, Sources
 from evifuse.datasets import Dataset
-from evifuse.evaluation.draws import SITES, WHOLE, Outcome, TablesDraw, outcome
 from evifuse.evaluation.methods import FUSIONS, Method
+from evifuse.evaluation.repetitions import SITES, WHOLE, Outcome, TablesRepetition, outcome
 from evifuse.evaluation.table_rivals import POOLED, TABLE_RIVALS
 from evifuse.tasks.runner import Runner
 from evifuse.ties import break_ties
@@ -28,20 +28,24 @@ def outcomes(sources: Sources, data: Dataset, grid: ResplitGrid, runner: Runner)
     repeats, share = (grid.repeats, 1 - grid.test_share) if data.is_test is None else (1, None)
     entries = _entries(sources)
     fits = [
-        (label, method, TablesDraw(data, layout, number, grid.seed, n_tables, share, only))
+        (label, method, TablesRepetition(data, layout, number, grid.seed, n_tables, share, only))
         for number, n_tables in zip(range(repeats), cycle(grid.n_tables))
         for label, (method, layout, only) in entries.items()
     ]
     # A user's own code, or JAX, may not bear threads.
     is_ours = not any(one.is_own or one.needs_linked_rows for one in sources.methods.values())
     runner = replace(runner, in_threads=is_ours and data.X.size <= _FEW_CELLS)
-    tasks = [{"method": method, "draw": draw, "k": grid.k} for _, method, draw in fits]
+    tasks = [
+        {"method": method, "repetition": repetition, "k": grid.k} for _, method, repetition in fits
+    ]
     found: Outcomes = defaultdict(dict)
-    for (label, method, draw), own in zip(fits, runner.map(outcome, tasks, "fits"), strict=True):
+    for (label, method, repetition), own in zip(
+        fits, runner.map(outcome, tasks, "fits"), strict=True
+    ):
         if own is not None:
-            found[label][draw.number] = own
+            found[label][repetition.number] = own
             if sources.has_rare_class and method.gives_probabilities:
-                found[label + BALANCED][draw.number] = _balanced(own)
+                found[label + BALANCED][repetition.number] = _balanced(own)
     return dict(found)
 
 

@@ -52,7 +52,7 @@ class ResplitGrid(Parameters):
 class Sources:
     """The checked ``datasets``; their tables as the sites of one ``data`` set; and the methods.
 
-    ``with_test`` is that data set with the complete objects as its test part.
+    ``test`` holds the complete objects, and ``with_test`` is ``data`` with them as its test part.
     """
 
     datasets: list[Dataset]
@@ -60,6 +60,7 @@ class Sources:
     with_test: Dataset | None
     methods: dict[str, Method]
     alignment: list[str]
+    test: Dataset | None = None
 
     @cached_property
     def holdings(self) -> pd.DataFrame:
@@ -117,8 +118,7 @@ def prepare(grid: ResplitGrid) -> Sources:
     if Path(grid.test).resolve() in (Path(file).resolve() for file in grid.files):
         raise InputError(f"{grid.test} is one of the tables; test on other objects")
     test = read_complete_objects(grid.test, datasets, data, grid.reading, accept)
-    notes = [f"The test objects: {note}." for note in test.notes]
-    return Sources(datasets, data, joined(samples, test), methods, [*alignment, *notes])
+    return Sources(datasets, data, joined(samples, test), methods, alignment, test)
 
 
 def _sampled(data: Dataset, grid: ResplitGrid) -> Dataset:

@@ -1,6 +1,7 @@
 """The comparison on a user's tables as sentences, tables and figures."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,15 +10,22 @@ from matplotlib.figure import Figure
 from evifuse.compendium.own_data.findings import MEASURES, Findings
 from evifuse.compendium.own_data.outcomes import BALANCED
 from evifuse.compendium.own_data.sources import ResplitGrid, Sources
-from evifuse.compendium.wording import words
+from evifuse.compendium.own_data.wording import words
 from evifuse.errors import listing
 from evifuse.evaluation.table_rivals import POOLED
 from evifuse.report import figures
-from evifuse.report.claims import LEVEL
+from evifuse.report.claims import LEVEL, UNCLEAR
 from evifuse.report.output import Shown, in_words, p_value, say
-from evifuse.report.tables import View, interval_cells, with_interval
+from evifuse.report.tables import INTERVALS, View, interval_cells, with_interval
 from evifuse.stats import bands, share_interval
+from evifuse.tabular import fold
 
+HELPS, HARMS, UNRELATED = "yes", "no, it harms", "no column in common"
+_CHANCE = (
+    "The p-value tells whether a difference could be chance: below 0.05, that is unlikely. It "
+    "allows for the number of comparisons (Holm's correction)."
+)
+_ROLES = {"feature": "attribute", "target": "class", "id": "identifier"}
 _MOST_COLUMNS = 60  # that the table of what was read shows; its file has them all
 _MOST_CLASSES = 12  # likewise, of the table of sensitivities
 
@@ -25,33 +33,37 @@ _MOST_CLASSES = 12  # likewise, of the table of sensitivities
 def protocol(sources: Sources, grid: ResplitGrid) -> Shown:
     """What was decided in reading, and how the methods are tested."""
     lines = [f"{data.name}: {'; '.join(_decisions(data.report()))}." for data in sources.datasets]
+    if (test := sources.test) is not None:
+        notes = "".join(f"; {note}" for note in test.notes)
+        lines.append(f"{test.name}, the test file: {len(test.y):,} rows with a class{notes}.")
     lines += sources.alignment
     n_used, n_rows = len(sources.data.y), sum(len(data.y) for data in sources.datasets)
     if n_used < n_rows:
         lines.append(f"A stratified sample of {n_used:,} of the {n_rows:,} rows is used.")
     if sources.is_one_table:
         lines.append(
-            f"For the rules, its columns are dispersed over {in_words(grid.n_tables)} tables."
+            "To try the ways of combining tables, its columns are shared out among "
+            f"{in_words(grid.n_tables)} tables."
         )
     if sources.with_test is not None:
         lines.append(
             "The methods are fitted on the whole tables, and tested on "
-            f"{sources.class_sizes.sum():,} complete objects. Intervals and tests come from a "
-            "bootstrap of those objects."
+            f"{sources.class_sizes.sum():,} cases of the test file. The intervals and tests come "
+            "from a bootstrap of those cases."
         )
         if (n_people := sources.people["person"].nunique()) < sources.class_sizes.sum():
             lines.append(f"They are of {n_people:,} people, and the intervals count those.")
     if sources.with_test is None or not sources.is_one_table:
         lines.append(
-            f"Each of {grid.repeats} random splits holds out {grid.test_share:.0%} of each table's "
-            "rows. Splits share objects, so their intervals and tests have Nadeau and Bengio's "
-            "correction."
+            f"We set aside a random {grid.test_share:.0%} of each table's rows as test cases, and "
+            f"fit the methods on the rest. This is repeated {grid.repeats} times. The repetitions "
+            "share cases, which the intervals and tests allow for (Nadeau and Bengio's correction)."
         )
         if sources.data.groups is not None:
             lines += _grouping(sources)
         elif not sources.is_one_table:
             lines.append(
-                "No identifier links the tables. If they describe the same objects, "
+                "No identifier links the tables. If they describe the same cases, "
                 "the errors are too low."
             )
     return say(*lines)
@@ -76,22 +88,25 @@ def _decisions(notes: list[str]) -> list[str]:
 
 
 def columns_read(sources: Sources) -> pd.DataFrame:
-    """Each column of each file: its role, its type, its gaps and its values."""
-    rows = []
+    """Each column of each file: its role, its type, its missing share and its values."""
+    rows, kinds = [], {}
     for data in sources.datasets:
         for column in data.columns:
             values = data.y if column.role == "target" else data.X.get(column.label)
-            role = {"feature": "attribute", "target": "class", "id": "identifier"}.get(
-                column.role, "left out"
-            )
+            role = _ROLES.get(column.role, "left out")
             kind = {"numeric": "number", "date": "date"}.get(column.type, f"{column.type} category")
-            facts = (
-                ("", "")
-                if values is None
-                else (f"{values.isna().mean():.0%}", _values(values.dropna()))
+            kinds[fold(column.label)] = role, kind.removeprefix("nominal ")
+            rows.append((data.name, column.label, *kinds[fold(column.label)], *_facts(values)))
+    if (test := sources.test) is not None:  # its columns are read as those of the tables
+        for name, values in pd.concat([test.X, test.y], axis=1).items():
+            rows.append(
+                (test.name, name, *kinds.get(fold(name), ("left out", "")), *_facts(values))
             )
-            rows.append((data.name, column.label, role, kind.removeprefix("nominal "), *facts))
     return pd.DataFrame(rows, columns=["file", "column", "role", "read as", "missing", "values"])
+
+
+def _facts(values: pd.Series | None) -> tuple[str, str]:
+    return ("", "") if values is None else (f"{values.isna().mean():.0%}", _values(values.dropna()))
 
 
 def _values(values: pd.Series) -> str:
@@ -112,18 +127,35 @@ def columns_view(columns: pd.DataFrame) -> View:
 
 def summary_view(findings: Findings) -> View:
     table = findings.summary().set_index("method")
-    cells = interval_cells(table, MEASURES)
+    cells, criterion = _percentages(table, MEASURES[:2]), findings.criterion
+    cells["auc"] = interval_cells(table, ["auc"])["auc"]
     # Whether two methods' own intervals overlap is not what the paired test asks.
     others = cells.index != findings.best
-    cells.loc[others, findings.criterion] = table[findings.criterion].map("{:.3f}".format)
-    paired = interval_cells(table[others], ["difference"])["difference"]
-    cells[f"{words(findings.criterion)} less the bold"] = paired.reindex(cells.index, fill_value="")
-    cells["Holm's p against the bold"] = (
-        table["p_against_best"].map(p_value, na_action="ignore").fillna("")
-    )
+    cells.loc[others, criterion] = table[criterion].map(lambda share: f"{100 * share:.1f}")
+    paired = _percentages(table[others], ["difference"])["difference"]
+    cells["difference"] = paired.reindex(cells.index, fill_value="")
+    cells["p-value"] = table["p_against_best"].map(p_value, na_action="ignore").fillna("")
     bold = pd.DataFrame(False, cells.index, cells.columns)
-    bold.loc[findings.best, findings.criterion] = True
-    return View(cells, bold)
+    bold.loc[findings.best, criterion] = True
+    key = (
+        "Bold marks the recommended method. The error and the balanced accuracy are in per cent. "
+        f"The difference is a method's {words(criterion)} minus that of the recommended one. "
+        f"{INTERVALS} {_CHANCE}"
+    )
+    return View(cells, bold, key)
+
+
+def _percentages(table: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
+    return interval_cells(100 * table.select_dtypes("number"), measures, 1)
+
+
+def tests_view(tests: pd.DataFrame) -> View:
+    table = tests.set_index(["first", "second"])
+    cells = {
+        "difference (points)": with_interval(100 * table, "difference", "low", "high", 1),
+        "p-value": table["holm"].map(p_value),
+    }
+    return View(pd.DataFrame(cells), key=f"{INTERVALS} {_CHANCE}")
 
 
 def differences_figure(findings: Findings) -> Figure:
@@ -133,16 +165,17 @@ def differences_figure(findings: Findings) -> Figure:
     )
     return figures.forest(
         {"": table},
-        f"its {words(findings.criterion)} less that of {words(findings.best)} (points)",
+        f"{words(findings.criterion)} minus that of the recommended method (points)",
         words,
     )
 
 
 def sensitivity_view(found: pd.DataFrame, methods: pd.Series) -> View:
     """The rarest classes first."""
-    text = found.assign(text=with_interval(found, "sensitivity", "low", "high", 2))
+    shares = 100 * found[["sensitivity", "low", "high"]]
+    text = found.assign(text=with_interval(shares, "sensitivity", "low", "high", 0))
     cells = text.pivot(index="method", columns="class", values="text").fillna("")
-    return View(cells.loc[methods, found["class"].unique()[:_MOST_CLASSES]])
+    return View(cells.loc[methods, found["class"].unique()[:_MOST_CLASSES]], key=INTERVALS)
 
 
 def reliability_figure(findings: Findings) -> Figure:
@@ -151,10 +184,12 @@ def reliability_figure(findings: Findings) -> Figure:
     chosen = classes == sizes.idxmin() if len(classes) == 2 else slice(None)
     frames = []
     for method in (findings.best.removesuffix(BALANCED), *[POOLED] * findings.sources.can_rank):
-        said = np.vstack([own.answer.probabilities for own in findings.judged[method].values()])
+        predicted = np.vstack(
+            [own.answer.probabilities for own in findings.judged[method].values()]
+        )
         is_true = findings.decisions(method)["true"].to_numpy(object)[:, None] == classes
-        n, claimed, right = bands(said[:, chosen].ravel(), is_true[:, chosen].ravel())
-        repeats = len(said) / len(findings.sources.people)  # tests of each person
+        n, claimed, right = bands(predicted[:, chosen].ravel(), is_true[:, chosen].ravel())
+        repeats = len(predicted) / len(findings.sources.people)  # tests of each person
         share = right[n > 0] / n[n > 0]
         low, high = share_interval(share, n[n > 0] / max(repeats, 1))
         band = {"confidence": claimed[n > 0] / n[n > 0], "right": share, "low": low, "high": high}
@@ -176,22 +211,24 @@ def site_answers(sites: pd.DataFrame) -> pd.Series:
     clear = sites["holm"] < LEVEL
     answers = [sites["shared_columns"] == 0, clear & (sites["gain"] > 0), clear]
     return pd.Series(
-        np.select(answers, ["no column in common", "yes", "no, it harms"], "no clear difference"),
+        np.select(answers, [UNRELATED, HELPS, HARMS], UNCLEAR),
         sites.index,
     )
 
 
 def sites_view(sites: pd.DataFrame) -> View:
+    points = 100 * sites[["alone", "fused", "gain", "low", "high"]]
     cells = {
+        "does combining help?": site_answers(sites),
+        "alone (%)": points["alone"].map("{:.1f}".format),
+        "combined (%)": points["fused"].map("{:.1f}".format),
+        "gain (points)": with_interval(points, "gain", "low", "high", 1),
+        "p-value": sites["holm"].map(p_value),
         "rows": sites["rows"].astype(str),
         "columns that others have": sites["shared_columns"].astype(str),
-        "alone": sites["alone"].map("{:.3f}".format),
-        "fused": sites["fused"].map("{:.3f}".format),
-        "gain": with_interval(sites, "gain", "low", "high"),
-        "holm": sites["holm"].map(p_value),
-        "does fusing help?": site_answers(sites),
     }
-    return View(pd.DataFrame(cells).set_axis(pd.Index(sites["table"], name="table")))
+    key = f"{INTERVALS} {_CHANCE} The answer follows the p-value."
+    return View(pd.DataFrame(cells).set_axis(pd.Index(sites["table"], name="table")), key=key)
 
 
 def sites_figure(sites: pd.DataFrame, criterion: str) -> Figure:
@@ -200,5 +237,5 @@ def sites_figure(sites: pd.DataFrame, criterion: str) -> Figure:
     )
     return figures.forest(
         {"": gains.rename(index="{} ".format)},
-        f"improvement by fusing (points of {words(criterion)})",
+        f"gain from combining the tables (points of {words(criterion)})",
     )

@@ -5,7 +5,7 @@ from evifuse.running.tolerances import TESTS_OF_MOVING_CELLS, Tolerance
 
 _ERROR = ("error", "error_low", "error_high")
 _LOG_LOSS = ("log_loss", "log_loss_low", "log_loss_high")
-_DIFFERENCE = ("ours", "theirs", "difference", "low", "high")
+_DIFFERENCE = ("ours", "theirs", "difference", "low", "high", "lead")
 _GAINS = ("log_loss_alone", "log_loss_joined", "gain", "low", "high")
 _EFFECTS = Tolerance(("estimate", "low", "high"), cell=1e-4, mean=1e-4)  # last digits, in points
 _SPREADING = "label spreading"  # among duplicate rows, rounding chooses its neighbours
@@ -18,8 +18,9 @@ def _last_digits(*columns: str) -> Tolerance:
 
 PART = Part(
     "Our methods, on evaluation data",
-    introduction="Findings on data sets that our methods were not tuned on, each against the "
-    "strongest rival. The defaults were changed after these data had been seen.",
+    introduction="Our methods were not tuned on these data sets, but DispersedClassifier and "
+    "CredalFusion were revised after we had seen their results on them. Each finding is against "
+    "the strongest rival of its kind.",
     studies=(
         Study("beyond/methods", has_claims=False),
         Study(

@@ -11,101 +11,97 @@ from evifuse.evaluation import table_rivals as rivals
 from evifuse.report.claims import Effect, Finding
 from evifuse.report.tables import wide
 
-OURS = {"default": "DispersedClassifier()", "federated": "FederatedClassifier()"}
+_LOG_LOSS = "hundredths of log loss"
 
 
 def tables(result: Result) -> list[Finding]:
     main, both = result.headline, (*rivals.APART, *rivals.POOLING)
     questions = [
-        (" against the best way that shares no row", main, rivals.APART, "error"),
-        (" against pooling all the rows", main, rivals.POOLING, "error"),
-        (" against the best rival, where the columns differ most", "apart", both, "error"),
-        (" against the best rival, where classes are skewed", "skewed", both, "error"),
-        (": log loss, in hundredths", main, both, "log_loss"),
+        ("the best rival that shares no rows", main, rivals.APART, "error"),
+        ("the best model of the pooled rows", main, rivals.POOLING, "error"),
+        ("the best rival, where the tables share few columns", "apart", both, "error"),
+        ("the best rival, where the classes are shared out unevenly", "skewed", both, "error"),
+        ("the best rival, in log loss", main, both, "log_loss"),
     ]
     return [
-        _lead(name + text, replace(result, control=method), setting, others, measure)
-        for method, name in OURS.items()
-        for text, setting, others, measure in questions
+        _lead(replace(result, control=method), *question)
+        for method in ("default", "federated")
+        for question in questions
     ]
 
 
 def sites(result: Result) -> list[Finding]:
-    pooled = rivals.OWN_WITH_SITE, rivals.BOOSTING_WITH_SITE
     kinds = {
         "each site alone": [rivals.ALONE],
         "the best federated rival": [rivals.FEDERATED_LOGISTIC, rivals.MAJORITY],
-        "pooling all the rows": pooled,
+        "the best model of the pooled rows": [rivals.OWN_WITH_SITE, rivals.BOOSTING_WITH_SITE],
     }
-    measures = {"log_loss": "log loss, in hundredths", "error": "error"}
     adapted, fused = (replace(result, control=method) for method in ("federated", "default"))
     return [
         *(
-            _lead(f"The adapted model against {kind}: {said}", adapted, "sites", others, measure)
-            for measure, said in measures.items()
+            _lead(adapted, f"{kind} at real sites, in {name}", "sites", others, measure)
+            for measure, name in (("log_loss", "log loss"), ("error", "error"))
             for kind, others in kinds.items()
         ),
-        _lead(
-            "DispersedClassifier() against each site alone: log loss, in hundredths",
-            fused,
-            "sites",
-            [rivals.ALONE],
-            "log_loss",
-        ),
+        _lead(fused, "each site alone, in log loss", "sites", [rivals.ALONE], "log_loss"),
     ]
 
 
 def labels(result: Result) -> list[Finding]:
-    outside, own, main = label_rivals.LABEL_RIVALS, [label_rivals.OWN_CLASSIFIER], result.headline
+    outside, own = label_rivals.LABEL_RIVALS, [label_rivals.OWN_CLASSIFIER]
+    kinds = {"the best rival": outside, "its own classifier without the clustering": own}
     return [
         *(
-            _lead(f"CredalFusion() against the best outside rival: {group}", result, group, outside)
-            for group in result.settings
+            _lead(result, f"{kind} ({condition})", condition, others)
+            for kind, others in kinds.items()
+            for condition in result.settings
         ),
-        *(
-            _lead(f"What the clustering adds to CredalFusion(): {group}", result, group, own)
-            for group in result.settings
-        ),
-        _lead(
-            "CredalFusion(): log loss, in hundredths", result, main, (*outside, *own), "log_loss"
-        ),
+        _lead(result, "all the others, in log loss", result.headline, (*outside, *own), "log_loss"),
     ]
 
 
 def masses(sets: pd.DataFrame, unseen: pd.DataFrame) -> list[Finding]:
     """Each score of the masses against the best that needs no masses."""
     questions = (
-        ("Sets from the masses: discounted accuracy", sets, "utility", DOMINANCE),
-        ("The mass on the frame finds an unseen class: AUC", unseen, "auc", FRAME),
+        (
+            "Sets of classes from the masses against sets from the probabilities",
+            sets,
+            "utility",
+            DOMINANCE,
+        ),
+        ("The mass on the frame against other signs of an unseen class", unseen, "auc", FRAME),
     )
+    units = {"utility": "points of discounted accuracy", "auc": "points of AUC"}
     findings = []
     for text, tidy, measure, ours in questions:
         table = 100 * wide(tidy, ["dataset"], "method", measure)
         rival = table.drop(columns=ours).mean().idxmax()
-        lead = Effect.of(f"lead over “{rival}”", table[ours] - table[rival], "data sets", margin=0)
+        subject, leads = f"the lead over “{rival}”", table[ours] - table[rival]
+        lead = Effect.of(subject, leads, "data sets", margin=0, unit=units[measure])
         findings.append(Finding(text, lead))
     return findings
 
 
 def _lead(
-    text: str, result: Result, group: str, others: Collection[str], measure: str = "error"
+    result: Result, against: str, group: str, others: Collection[str], measure: str = "error"
 ) -> Finding:
     """Over the best of these rivals. The family of tests is all pairs of methods."""
     table = result.differences()
     chosen = (table[result.varied] == group) & (table["measure"] == measure)
     table = table[chosen & table["rival"].isin(others)]
     row = table.loc[table["theirs"].idxmin()]
-    test = f"Wilcoxon over {len(result.cases(group))} data sets"
+    test = f"Wilcoxon's test over {len(result.cases(group))} data sets"
     lead = -100 * row[["difference", "high", "low"]]
     return Finding(
-        text,
+        f"{result.words(result.control)} against {against}",
         Effect(
-            f"lead over {result.words(row['rival'])}",
+            f"the lead over “{result.words(row['rival'])}”",
             lead["difference"],
             lead["high"],
             lead["low"],
             test,
             p=row["p"],
             p_of_family=row["holm"],
+            unit="points" if measure == "error" else _LOG_LOSS,
         ),
     )

@@ -55,7 +55,7 @@ def coverage(result: Result) -> pd.DataFrame:
     """How often the fewest classes with 90% of the probability hold the true one."""
     covered, size = (result.cases(measure=name) for name in ("covered", "set_size"))
     rows = [
-        (name, *result.interval(covered[name]), covered[name].min(), size[name].mean())
-        for name in covered
+        (name, *np.clip(result.interval(shares), 0, 1), shares.min(), size[name].mean())
+        for name, shares in covered.items()
     ]
     return pd.DataFrame(rows, columns=["method", "covered", "low", "high", "least", "set_size"])

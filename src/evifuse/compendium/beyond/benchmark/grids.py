@@ -12,7 +12,6 @@ from evifuse.datasets.corruption import Corruption
 from evifuse.datasets.layouts import LAYOUTS, Layout
 from evifuse.errors import unknown
 from evifuse.evaluation import Result, benchmark, few_labels
-from evifuse.evaluation.draws import LabelsDraw
 from evifuse.evaluation.label_rivals import (
     CLASSIFIERS,
     FUSED,
@@ -21,6 +20,7 @@ from evifuse.evaluation.label_rivals import (
     USUAL_CLASSIFIERS,
 )
 from evifuse.evaluation.methods import FUSIONS, USUAL_K, resolve_methods
+from evifuse.evaluation.repetitions import LabelsRepetition
 from evifuse.evaluation.table_rivals import SITE_METHODS, TABLE_RIVALS, USUAL_METHODS
 from evifuse.report.tables import wide
 from evifuse.running.parameters import Labelled, Several, Share
@@ -36,18 +36,22 @@ class SuiteGrid(DataGrid):
     """Without ``datasets``, the 20 evaluation data sets, whatever the user has added."""
 
     SUITE_REPEATS: ClassVar[int]
-    """The suite's many data sets make up for few draws of each."""
+    """The suite's many data sets make up for few repetitions of each."""
 
     repeats: PositiveInt | None = None
     max_rows: int = Field(2500, ge=40)  # as in the suite; it bounds the time on a user's data
 
     @property
-    def n_draws(self) -> int:
+    def n_repetitions(self) -> int:
         return self.repeats or (self.SUITE_REPEATS if self.datasets is None else _USUAL_REPEATS)
 
     def options(self, runner: Runner) -> dict[str, Any]:
         names = ("datasets", "target", "reading", "max_rows", "seed")
-        workers = {"jobs": runner.jobs, "scheduler": runner.scheduler, "repeats": self.n_draws}
+        workers = {
+            "jobs": runner.jobs,
+            "scheduler": runner.scheduler,
+            "repeats": self.n_repetitions,
+        }
         return {name: getattr(self, name) for name in names} | workers
 
 
@@ -130,10 +134,10 @@ class LabelsGrid(SuiteGrid):
         )
 
     def masses(self, runner: Runner) -> list[pd.DataFrame]:
-        """The scores of set-valued decisions and of an unseen class, on one clean draw."""
+        """The scores of set-valued decisions and of an unseen class, on one clean repetition."""
         sources = self.datasets or tuple(map(str, suite("evaluation").values()))
         tasks = [
-            {"draw": LabelsDraw(sample, "none", 0.0, 0, self.seed, self.train_share)}
+            {"repetition": LabelsRepetition(sample, "none", 0.0, 0, self.seed, self.train_share)}
             for data in self.model_copy(update={"datasets": sources}).open()
             for sample in [data.at_most(self.max_rows, rng_for("sample", self.seed, data.name))]
         ]

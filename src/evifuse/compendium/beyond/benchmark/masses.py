@@ -10,7 +10,7 @@ from sklearn.neighbors import NearestNeighbors
 from evifuse.arrays import Floats, Mask
 from evifuse.credal import CredalFusion
 from evifuse.datasets import Dataset
-from evifuse.evaluation.draws import LabelsDraw
+from evifuse.evaluation.repetitions import LabelsRepetition
 from evifuse.tabular import NumericEncoder
 
 DOMINANCE, BEST_SET = "masses: interval dominance", "probabilities: the best set"
@@ -40,9 +40,9 @@ def best_sets(probabilities: Floats) -> Mask:
     return order.argsort(axis=1) <= last[:, None]
 
 
-def of_sets(draw: LabelsDraw) -> list[dict[str, Any]]:
+def of_sets(repetition: LabelsRepetition) -> list[dict[str, Any]]:
     """Each way to answer with a set of classes, by its utility and its size."""
-    X, y, queries, truth = _rows(draw)
+    X, y, queries, truth = _rows(repetition)
     model = CredalFusion(random_state=0).fit(X, y, queries)
     ways = {
         DOMINANCE: model.predict_mass(queries).decide("interval_dominance"),
@@ -52,19 +52,19 @@ def of_sets(draw: LabelsDraw) -> list[dict[str, Any]]:
     }
     is_true = truth[:, None] == model.classes_
     return [
-        {"dataset": draw.data.name, "method": name}
+        {"dataset": repetition.data.name, "method": name}
         | {"utility": np.mean((sets & is_true).any(axis=1) * utility(sets.sum(axis=1)))}
         | {"set_size": sets.sum(axis=1).mean()}
         for name, sets in ways.items()
     ]
 
 
-def of_unseen_class(draw: LabelsDraw) -> list[dict[str, Any]]:
+def of_unseen_class(repetition: LabelsRepetition) -> list[dict[str, Any]]:
     """The AUC with which each score finds the class of median size, which the model never saw."""
-    if len(draw.data.classes) < 3:
+    if len(repetition.data.classes) < 3:
         return []
-    X, y, queries, truth = _rows(draw)
-    is_unseen = truth == (unseen := _median_class(draw.data))
+    X, y, queries, truth = _rows(repetition)
+    is_unseen = truth == (unseen := _median_class(repetition.data))
     X, y = X[y != unseen], y[y != unseen]
     model = CredalFusion(random_state=0).fit(X, y, queries[~is_unseen])
     encoder = NumericEncoder(scale=True).fit(X)
@@ -75,7 +75,7 @@ def of_unseen_class(draw: LabelsDraw) -> list[dict[str, Any]]:
         DISTANCE: nearest.kneighbors(encoder.transform(queries))[0][:, 0],
     }
     return [
-        {"dataset": draw.data.name, "method": name}
+        {"dataset": repetition.data.name, "method": name}
         | {"auc": roc_auc_score(is_unseen, score.round(_DECIMALS))}
         for name, score in scores.items()
     ]
@@ -85,8 +85,8 @@ def _median_class(data: Dataset) -> Any:
     return data.classes[np.argsort(np.bincount(data.labels), kind="stable")[len(data.classes) // 2]]
 
 
-def _rows(draw: LabelsDraw) -> tuple[pd.DataFrame, Any, pd.DataFrame, Any]:
-    problem, rows = draw.problem()
+def _rows(repetition: LabelsRepetition) -> tuple[pd.DataFrame, Any, pd.DataFrame, Any]:
+    problem, rows = repetition.problem()
     (table,) = problem.tables.values()
-    y, truth = table[problem.target].to_numpy(), draw.data.y.to_numpy()[rows]
+    y, truth = table[problem.target].to_numpy(), repetition.data.y.to_numpy()[rows]
     return table.drop(columns=problem.target), y, problem.queries, truth

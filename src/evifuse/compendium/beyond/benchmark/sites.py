@@ -9,7 +9,7 @@ from evifuse.evaluation.table_rivals import ALONE
 from evifuse.report.figures import panels
 from evifuse.report.output import Shown, in_words, say
 from evifuse.report.style import styled
-from evifuse.report.tables import View, as_text, wide, with_interval
+from evifuse.report.tables import INTERVALS, View, as_text, wide, with_interval
 from evifuse.report.wording import BLACK, GREY, INDIGO
 from evifuse.stats import mean_interval
 
@@ -17,7 +17,7 @@ _SITE = ["dataset", "site"]
 
 
 def gains(result: Result) -> pd.DataFrame:
-    """For each site, its log loss and error alone and with the control, paired by draw."""
+    """For each site, its log loss and error alone and with the control, paired by repetition."""
     scores, rows = result.site_scores, []
     assert scores is not None
     for (dataset, site), own in scores.groupby(_SITE, sort=False):
@@ -45,13 +45,14 @@ def by_dataset(result: Result, each: pd.DataFrame) -> pd.DataFrame:
 
 
 def view(table: pd.DataFrame) -> View:
-    """Of either table. A gain whose interval leaves out 0 is bold."""
+    """Of either table."""
     table = table.set_index([name for name in _SITE if name in table])
     cells = as_text(table.drop(columns=["gain", "low", "high"]))
     cells["gain in log loss"] = with_interval(table, "gain", "low", "high")
     cells = cells.rename(columns=lambda name: name.replace("_", " "))
     is_clear = (table["low"] > 0) | (table["high"] < 0)
-    return View(cells, pd.DataFrame({name: is_clear & name.startswith("gain") for name in cells}))
+    bold = pd.DataFrame({name: is_clear & name.startswith("gain") for name in cells})
+    return View(cells, bold, f"{INTERVALS} Bold marks a gain whose interval leaves out zero.")
 
 
 def answer(each: pd.DataFrame, datasets: pd.DataFrame) -> Shown:
@@ -81,6 +82,7 @@ def figure(each: pd.DataFrame, datasets: pd.DataFrame) -> Figure:
         axes.errorbar(row.gain, position, xerr=reach, fmt="D", color=BLACK, capsize=3)
     axes.axvline(0, color=GREY, linewidth=0.8)
     axes.set_yticks(range(len(datasets)), datasets["dataset"])
-    axes.set(ylim=(len(datasets) - 0.5, -0.5), xlabel="log loss alone, less that after joining")
+    axes.set(ylim=(len(datasets) - 0.5, -0.5), xlabel="log loss alone minus log loss after joining")
     axes.grid(False)
+    drawn.set_label(f"It helps {(each['gain'] > 0).sum()} of the {len(each)} sites.")
     return drawn

@@ -1,4 +1,4 @@
-"""The benchmarks' sentences, tables and figures."""
+"""The benchmarks' tables and figures."""
 
 import numpy as np
 import pandas as pd
@@ -6,67 +6,52 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, NullLocator
 
-from evifuse.compendium.beyond.benchmark.grids import SuiteGrid
 from evifuse.evaluation import Result
 from evifuse.report.figures import box_plots, panels, reliability
-from evifuse.report.output import Shown, in_words, labelled_p, p_value, say
+from evifuse.report.output import Shown, p_value, say
 from evifuse.report.style import styled
-from evifuse.report.tables import View, as_text, plain, with_interval
+from evifuse.report.tables import HOLM, INTERVALS, View, as_text, plain, with_interval
 from evifuse.report.wording import BLACK, GREY
 
-_OPENINGS = {
-    "independent": "Mean of the layouts in which no row is in two tables",
-    "sites": "At the data's own sites",
-}
-DIFFERENCES = (
-    "How much more each rival errs. A dot is a data set, and a diamond the mean with its 95% "
-    "interval. Right of zero, the rival is worse."
+DOTS = "A dot is a data set or, if there is only one, a repetition."
+LEADS = (
+    f"{DOTS} A diamond is their mean, with its 95% interval. Right of zero, the rival makes more "
+    "mistakes."
 )
 RELIABILITY = (
-    "Reliability diagram. Below the diagonal a method is too sure, and above it too modest. "
-    "Vertical lines are 95% intervals over the data sets."
+    "Reliability diagram. The test cases are grouped by the probability of their predicted class. "
+    "Below the diagonal a method is too confident, and above it too cautious. Vertical lines are "
+    "95% intervals."
 )
 
 
-def differences_view(result: Result) -> View:
-    table = result.differences().query("measure == 'error'")
-    table = table.set_index([result.varied, "rival"])
-    text = as_text(table)
+def leads(result: Result) -> pd.DataFrame:
+    """The differences, with the ``lead`` that the table and the figure show: positive is good."""
+    return result.differences().eval("lead = theirs - ours")
+
+
+def leads_view(result: Result) -> View:
+    table = leads(result).query("measure == 'error'").set_index([result.varied, "rival"])
+    points = 100 * pd.DataFrame(
+        {"lead": table["lead"], "low": -table["high"], "high": -table["low"]}
+    )
     cells = {
-        "difference": with_interval(table, "difference", "low", "high"),
-        "ratio": as_text((table["ours"] / table["theirs"]).to_frame(), 2)[0],
-        "won–lost": text["wins"] + "–" + text["losses"],
-        "Holm's p, against the control": table["holm_control"].map(p_value).astype(str),
-        "Holm's p, of all pairs": table["holm"].map(p_value).astype(str),
+        "lead (points)": with_interval(points, "lead", "low", "high", 1),
+        "won": table["wins"].astype(str),
+        "lost": table["losses"].astype(str),
+        "holm": table["holm"].map(p_value).astype(str),
     }
-    return View(pd.DataFrame(cells))
+    key = (
+        "The lead is the rival's error minus the control's, so a positive lead favours the "
+        f"control. {INTERVALS} They are not corrected, so one may leave out zero although its test "
+        f"is not significant. {HOLM}"
+    )
+    return View(pd.DataFrame(cells), key=key)
 
 
 def losses_view(losses: pd.DataFrame) -> View:
-    return plain(losses.rename(columns={"ours": "error", "theirs": "the rival's"}))
-
-
-def headline(result: Result) -> Shown:
-    """Our error beside that of the strongest other method, in each group."""
-    errors = result.differences().query("measure == 'error'")
-    strongest = errors.loc[errors.groupby(result.varied, sort=False)["theirs"].idxmin()]
-
-    def opening(setting: str) -> str:
-        plain = (
-            f"With the layout “{setting}”" if result.varied == "layout" else setting.capitalize()
-        )
-        return _OPENINGS.get(setting, plain)
-
-    words, cases = result.words, "Data sets" if result.cases().index.name == "dataset" else "Draws"
-    return say(
-        *(
-            f"{opening(row[result.varied])}: {words(result.control)} errs on "
-            f"{row['ours']:.1%}, and the strongest other method ({words(row['rival'])}) on "
-            f"{row['theirs']:.1%}. {cases} won: {row['wins']}; lost: {row['losses']} "
-            f"({labelled_p(row['holm'])})."
-            for _, row in strongest.iterrows()
-        )
-    )
+    names = {"ours": "the control's error", "theirs": "the rival's error", "behind": "difference"}
+    return plain(losses.rename(columns=names))
 
 
 @styled
@@ -87,7 +72,7 @@ def draw_differences(axes: Axes, result: Result, setting: str | None = None) -> 
     axes.set_yticks(range(leads.shape[1]), list(map(words, leads)))
     axes.set(
         ylim=(leads.shape[1] - 0.5, -0.5),
-        xlabel=f"its error less that of\n{words(ours)}\n(points; compressed beyond 5)",
+        xlabel=f"lead of {words(ours)}\n(points; compressed beyond ±5)",
     )
     # Linear near zero, where the close rivals are; a few data sets lie tens of points out.
     axes.set_xscale("symlog", linthresh=5, linscale=1.2)
@@ -104,31 +89,34 @@ def differences_figure(result: Result) -> Figure:
     figure, axes_list = panels(groups, height, share=False, across=2)
     for axes, group in zip(axes_list, groups, strict=True):
         draw_differences(axes, result, group)
+    errors = result.differences().query(f"measure == 'error' and {result.varied} in @groups")
+    figure.set_label(
+        f"The mean lies right of zero in {(errors['difference'] < 0).sum()} of the {len(errors)} "
+        "comparisons."
+    )
     return figure
 
 
 def reliability_figure(result: Result, bands: pd.DataFrame) -> Figure:
-    return reliability(
-        bands, "probability given to the predicted class", "share that is right", result.words
-    )
+    labels = "probability given to the predicted class", "share that is right"
+    return reliability(bands, *labels, result.words)
 
 
 def boxes(result: Result) -> Figure:
     """A panel for each measure."""
     sources = {result.words(m): result.cases(measure=m) for m in ("error", "log_loss")}
-    return box_plots(sources, "", "in each case", result.words, share=False)
+    return box_plots(sources, "", "lower is better", result.words, share=False)
 
 
 def coverage_view(table: pd.DataFrame) -> View:
     table = table.set_index("method")
-    cells = {"true class inside": with_interval(table, "covered", "low", "high")}
-    return View(
-        pd.DataFrame(cells).join(
-            as_text(table[["least", "set_size"]], 2).set_axis(
-                ["on the worst data set", "classes in a set"], axis=1
-            )
-        )
+    cells = as_text(table[["least", "set_size"]], 2).set_axis(
+        ["the lowest share", "classes in a set"], axis=1
     )
+    cells.insert(
+        0, "share that holds the true class", with_interval(table, "covered", "low", "high")
+    )
+    return View(cells, key=INTERVALS)
 
 
 def around_view(pairs: pd.DataFrame) -> View:
@@ -143,18 +131,4 @@ def damage(train_share: float, missing_share: float, noise_share: float) -> Show
     return say(
         f"{train_share:.0%} of the rows have a label. With missing cells, {missing_share:.0%} of "
         f"all cells are removed; with noisy labels, {noise_share:.0%} of the labels are redrawn."
-    )
-
-
-def data_used(grid: SuiteGrid, result: Result) -> Shown:
-    names = result.scores["dataset"].unique()
-    sampled = f"A data set of over {grid.max_rows:,} rows is sampled down to that."
-    if grid.datasets is not None:
-        return say(f"The data sets are {in_words(names)}. Draws of each: {grid.n_draws}. {sampled}")
-    return say(
-        f"No setting of evifuse's methods was tuned on these {len(names)} UCI data sets, but they "
-        "are not untouched. A prototype of the local model and the product rule was scored on them "
-        "once, and both defaults were changed after the results on them had been seen, and then "
-        "run on them again. Those changes were chosen on development data. The federated model "
-        f"was fixed before its first run here. Draws of each: {grid.n_draws}. {sampled}"
     )

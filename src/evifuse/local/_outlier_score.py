@@ -8,27 +8,29 @@ from evifuse.local._sampling import evenly, row_order
 _MOST_ROWS = 500  # of the table; the time of a query grows with them
 _NEIGHBOURS = 3  # one is noisy, and many reach out of a small class
 _SAME = 1e-9  # a squared distance below this is rounding
-_BLUR = 0.05  # added to each distance, so that duplicate rows do not make all others strange
+_DISTANCE_FLOOR = (
+    0.05  # added to each distance, so that duplicate rows do not make all others outliers
+)
 _BLOCK = 2000  # queries whose distances are held at once
 
 
-class Strangeness:
-    """On standardised points with gaps: 1 for a usual row, and ``highest`` for an odd one."""
+class OutlierScore:
+    """On standardised points: 1 for a typical row, and ``highest`` for the most remote one."""
 
     def __init__(self, points: Floats) -> None:
         own = points[row_order(points)[evenly(len(points), _MOST_ROWS)]]
         self.rows = np.nan_to_num(own)
-        self.usual = self.highest = 1.0
+        self.typical = self.highest = 1.0
         if len(own) > 1 and points.size:
             distances = self._distances(own)
-            self.usual = float(distances.mean())
-            self.highest = float(distances.max() / self.usual)
+            self.typical = float(distances.mean())
+            self.highest = float(distances.max() / self.typical)
 
     def __call__(self, points: Floats) -> Floats:
         if len(self.rows) < 2 or not points.size:
             return np.ones(len(points))
         blocks = (points[start : start + _BLOCK] for start in range(0, len(points), _BLOCK))
-        return np.concatenate([self._distances(block) for block in blocks]) / self.usual
+        return np.concatenate([self._distances(block) for block in blocks]) / self.typical
 
     def _distances(self, points: Floats) -> Floats:
         """The root mean square over a point's values, to its nearest rows.
@@ -42,4 +44,4 @@ class Strangeness:
         nearest = np.sort(np.partition(squared, count - 1, axis=1)[:, :count], axis=1)
         nearest = np.where(nearest[:, :1] < _SAME, nearest[:, 1:], nearest[:, :-1])
         per_value = nearest.clip(0) / present.sum(axis=1, keepdims=True).clip(1)
-        return np.sqrt(per_value + _BLUR**2).mean(axis=1)
+        return np.sqrt(per_value + _DISTANCE_FLOOR**2).mean(axis=1)

@@ -1,4 +1,4 @@
-"""A draw is one seeded split of a data set, with its local tables or its few labels."""
+"""A repetition is one seeded split of a data set, with its local tables or its few labels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,8 +25,8 @@ TRAIN_SHARE = 0.7
 
 
 @dataclass(frozen=True)
-class TablesDraw:
-    """The layouts of a draw share its split. Without a ``train_share``, that is the fixed one.
+class TablesRepetition:
+    """The layouts of a repetition share its split. Without a ``train_share``, it is the fixed one.
 
     With ``only``, the method gets that one table.
     """
@@ -81,8 +81,8 @@ class TablesDraw:
 
 
 @dataclass(frozen=True)
-class LabelsDraw:
-    """The test rows are the unlabelled ones. The corruptions of a draw share its split."""
+class LabelsRepetition:
+    """The test rows are the unlabelled ones. The corruptions of a repetition share its split."""
 
     data: Dataset
     corruption: Corruption
@@ -112,7 +112,7 @@ class LabelsDraw:
         return problem, test
 
 
-Draw = TablesDraw | LabelsDraw
+Repetition = TablesRepetition | LabelsRepetition
 
 
 @dataclass(frozen=True)
@@ -126,28 +126,31 @@ class Outcome:
     prior: Floats
 
 
-def outcome(method: Method, draw: Draw, k: int = USUAL_K) -> Outcome | None:
+def outcome(method: Method, repetition: Repetition, k: int = USUAL_K) -> Outcome | None:
     """The task behind every comparison. None if the split leaves no table."""
-    problem, rows = draw.problem()
+    problem, rows = repetition.problem()
     if not problem.tables:
         return None
     answer = problem.answer(method, k)
-    return Outcome(answer, rows, draw.data.labels[rows], problem.sites, problem.prior)
+    return Outcome(answer, rows, repetition.data.labels[rows], problem.sites, problem.prior)
 
 
-def scored(methods: Sequence[Method], draw: Draw, k: int = USUAL_K) -> list[list[dict[str, Any]]]:
+def scored(
+    methods: Sequence[Method], repetition: Repetition, k: int = USUAL_K
+) -> list[list[dict[str, Any]]]:
     """The task behind the benchmarks: some methods that may share their local models."""
     with sharing_fits():
-        return [_measured(method, draw, k) for method in methods]
+        return [_measured(method, repetition, k) for method in methods]
 
 
-def _measured(method: Method, draw: Draw, k: int) -> list[dict[str, Any]]:
+def _measured(method: Method, repetition: Repetition, k: int) -> list[dict[str, Any]]:
     """The measures of an outcome: on all its rows, and then on each site's."""
-    if (found := outcome(method, draw, k)) is None:
-        raise InputError(f"{draw.data.name}: its training rows have no value")
-    (said, decided), truth = found.answer, found.truth
+    if (found := outcome(method, repetition, k)) is None:
+        raise InputError(f"{repetition.data.name}: its training rows have no value")
+    (predicted, decided), truth = found.answer, found.truth
     by_site = {} if found.sites is None else {s: found.sites == s for s in pd.unique(found.sites)}
-    return [measures(said, decided, truth)] + [
-        {"site": site, "objects": rows.sum()} | measures(said[rows], decided[rows], truth[rows])
+    return [measures(predicted, decided, truth)] + [
+        {"site": site, "objects": rows.sum()}
+        | measures(predicted[rows], decided[rows], truth[rows])
         for site, rows in by_site.items()
     ]

@@ -15,7 +15,7 @@ from evifuse.compendium.dispersed_2021.network import (
 from evifuse.compendium.dispersed_2021.rules import rule_errors
 from evifuse.tasks.runner import Runner
 
-N_DRAWS = 8  # the corrected intervals of resplits hardly narrow with more
+N_REPETITIONS = 8  # the corrected intervals of resplits hardly narrow with more
 CLAIMED_WIDTH = 4.0
 WIDTHS = (1.0, 3.0, CLAIMED_WIDTH, 5.0)
 FEW_TABLES = (3, 7)  # for the widths; a network's time grows with their square
@@ -69,14 +69,16 @@ def _changed(grid: ComparisonGrid, dataset: str, choice: str) -> ComparisonGrid:
 
 
 def _widths(grid: NetworkGrid, widths: Sequence[float]) -> Design:
-    return Design.in_draws(grid.model_copy(update={"n_tables": FEW_TABLES}), N_DRAWS, widths)
+    return Design.in_repetitions(
+        grid.model_copy(update={"n_tables": FEW_TABLES}), N_REPETITIONS, widths
+    )
 
 
 def _claimed_width(grid: NetworkGrid) -> Design:
     """The network has the claimed width throughout, so that no test label chooses it."""
-    return Design.in_draws(grid, N_DRAWS, [CLAIMED_WIDTH])
+    return Design.in_repetitions(grid, N_REPETITIONS, [CLAIMED_WIDTH])
 
 
 def _with_rules(network: pd.DataFrame, grid: ComparisonGrid, runner: Runner) -> pd.DataFrame:
-    rules = rule_errors(grid, runner, N_DRAWS)
+    rules = rule_errors(grid, runner, N_REPETITIONS)
     return pd.concat([network.assign(method="network"), rules], ignore_index=True)
