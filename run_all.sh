@@ -39,7 +39,7 @@ if ! suitable "$python"; then
     fi
     "$python" -m pip install --quiet --no-deps --no-compile -r "$root/requirements.lock"
     # On every core, unlike pip. A few packages ship files that are not meant to compile.
-    "$python" -m compileall -qq -j 0 "$root/.venv/lib" "$root/src" || true
+    "$python" -m compileall -qq -j 0 -x /tests/ "$root/.venv/lib" "$root/src" || true
     "$python" -m pip install --quiet --no-deps --editable "$root"
   fi
   export PATH="$root/.venv/bin:$PATH"

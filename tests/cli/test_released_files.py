@@ -40,7 +40,8 @@ def test_a_version_2_score_file_opens_whole(kind):
         arrays = dict(archive)
     stored, scores = json.loads(arrays.pop("header").tobytes()), Scores.read(path)
     for name, array in arrays.items():
-        assert np.array_equal(getattr(scores.evidence, name), array)
+        attribute = "outlier_scores" if name == "strangeness" else name
+        assert np.array_equal(getattr(scores.evidence, attribute), array)
     opened = scores.header.model_dump(mode="json", exclude_none=True)
     columns = zip(stored["table"].pop("columns"), opened["table"].pop("columns"), strict=True)
     assert opened == stored and stored["version"] == 2

@@ -25,8 +25,8 @@ def test_it_names_the_winner_and_the_methods_that_it_beats():
     text = answer.in_sentences(result).text
     assert text.startswith(f"The fewest mistakes were made by {best}.")
     assert f"{result.cases()[best].mean():.1%}" in text
-    assert f"over mine is too large to be chance. Its lead over {other} could be chance." in text
-    assert "mine, takes place 3 of 3" in text
+    assert f"better than mine. The test cannot rule out that its lead over {other} is" in text
+    assert "mine, is number 3 of 3" in text
 
 
 def test_a_winner_that_pools_the_rows_is_marked():

@@ -20,7 +20,7 @@ from evifuse.tasks.runner import Runner
         (
             "benchmark",
             TablesGrid(datasets="ecoli", layouts=LAYOUTS),
-            {"methods": ("default", "sum")},
+            {"methods": ("default", "sum"), "layouts": ("overlap",)},
         ),
         ("sites", SitesGrid(datasets="pancreatitis"), {"methods": ("default", "federated")}),
         ("few_labels", LabelsGrid(datasets="sonar"), {"classifiers": ("CredalFusion()",)}),

@@ -64,7 +64,7 @@ def test_2021_network_against_rules(true, expected):
     claims = dispersed.table_4(repetitions)
     assert verdicts(claims) == [expected] * 5
     leads = {effect.measure: effect.printed for effect in claims[0].effects}
-    assert leads["lead over sum rule"] == pytest.approx(100 * (0.227 - 0.160), abs=0.1)
+    assert leads["the network's lead over the sum rule"] == pytest.approx(100 * (0.227 - 0.160), abs=0.1)
 
 
 @both_ways
@@ -108,6 +108,6 @@ def test_our_methods_against_their_strongest_rivals(lead, expected):
     results["error"] = results["log_loss"] = errors(results, [label_rivals.FUSED], "dataset")
     assert verdicts(benchmark.labels(Result(results, label_rivals.FUSED))) == [expected] * 5
 
-    repetitions = grid(repetition=np.arange(10), method=[*COMPARED, "vote", "evidence"])
+    repetitions = grid(draw=np.arange(10), method=[*COMPARED, "vote", "evidence"])
     repetitions["e_one"] = errors(repetitions, ["default", "calibrated"], "draw")
     assert verdicts(beyond.dispersed(repetitions)) == [expected] * 2

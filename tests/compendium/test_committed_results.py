@@ -109,3 +109,8 @@ def test_what_the_articles_fixed_text_says_of_the_results(result):
     assert labels["clean"].idxmin() == "CredalFusion()"
     masses = result("beyond/few_labels_claims").query("claim.str.contains('mass')")
     assert set(masses["verdict"]) <= {"behind", "no clear difference"}
+    assert (result("beyond/few_labels_differences").query("measure == 'error'")["lead"] > 0).all()
+    cleaner = result("beyond/benchmark_subset").set_index("method").iloc[:, -1]
+    assert cleaner.filter(like="pooled").max() < cleaner["federated"]
+    for number in range(3, 10):
+        assert (result(f"credal/table_{number}_effects")["low"] <= 0).all()

@@ -4,7 +4,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from evifuse.dispersed import DispersedClassifier
-from evifuse.errors import InputError
+from evifuse.errors import InputError, TablesDisagreeError
+from evifuse.sites import check_tables
 
 
 def clinic(seed, n=60):
@@ -83,3 +84,15 @@ def test_a_nearly_empty_row_does_not_change_the_error():
         for table in (train, padded)
     ]
     assert errors[1] == pytest.approx(errors[0], abs=0.005)
+
+
+def test_small_tables_from_one_population_are_seldom_refused():
+    rng, refused = np.random.default_rng(0), 0
+    for _ in range(60):
+        frames = (pd.DataFrame(rng.normal(10, 1, (15, 13))).add_prefix("x") for _ in range(3))
+        tables = {str(i): own.assign(y=np.arange(15) % 2) for i, own in enumerate(frames)}
+        try:
+            check_tables(tables, "y", ())
+        except TablesDisagreeError:
+            refused += 1
+    assert refused <= 1

@@ -50,7 +50,7 @@ def test_a_flipped_bit_is_damage_or_changes_nothing():
         {"scores": np.full((4, 2), -1.0)},
         {"scores": np.full((3, 2), 0.5)},
         {"present": np.ones((4, 2))},
-        {"outlier_scores": np.zeros(4)},
+        {"strangeness": np.zeros(4)},
         {"places": np.zeros((4, 2))},
         {"places": np.zeros((4, 3), np.int8)},
         {"places": np.full((4, 2), -128, np.int8)},

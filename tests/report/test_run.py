@@ -47,5 +47,5 @@ def test_verdicts_reach_the_scorecard_only_under_default_parameters():
     assert page.endswith(
         "- It works: **holds**. Lead is 4.0 points (95% interval 4.0 to 4.0), against 3.0 in the "
         "paper. That is significantly above 0 (Holm's p < 0.001). "
-        "See [study](paper/study.ipynb#Conclusions)."
+        "([study](paper/study.ipynb#Conclusions))"
     )

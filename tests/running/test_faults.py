@@ -30,9 +30,9 @@ RUN = [
     "cmc",
     "-p",
     "repeats",
-    "24",
+    "16",
 ]
-GRID = CleanGrid(datasets="cmc", repeats=24)
+GRID = CleanGrid(datasets="cmc", repeats=16)
 
 
 def until(condition, seconds=120):
@@ -112,7 +112,7 @@ def test_two_runs_share_the_cache(workspace, undisturbed):
     assert [run.wait() for run in runs] == [0, 0]
     first, second = ((workspace / out / "results/credal/table_2.csv").read_text() for out in "ab")
     assert first == second
-    assert len(entries(workspace)) == 24
+    assert len(entries(workspace)) == 16
     assert accuracies(GRID, Runner(1)).equals(undisturbed)
 
 
@@ -185,9 +185,9 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_dies(
     run = subprocess.Popen([sys.executable, *RUN, "--scheduler", address])
     until(lambda: len(entries(workspace)) > done + 2)
     workers[0].kill()
-    assert len(entries(workspace)) < done + 24
+    assert len(entries(workspace)) < done + 16
     assert run.wait() == 0
-    assert len(entries(workspace)) == done + 24
+    assert len(entries(workspace)) == done + 16
     assert accuracies(GRID, Runner(1)).equals(undisturbed)
 
     monkeypatch.setenv("EVIFUSE_CACHE", str(workspace / "local"))

@@ -53,7 +53,7 @@ def test_the_plan_verify_and_the_scorecard_follow_the_list(checkout, write_noteb
     page = (checkout.parent / "out/notebooks/start_here.ipynb").read_text("utf-8")
     assert "## 2030: squares" in page
     assert "Squares grow: **holds**. Larger is 100.0 per cent (2 of 2)." in page
-    assert "[Table 1](toy/table_1.ipynb#Conclusions)" in page
+    assert "[their Table 1](toy/table_1.ipynb#Conclusions)" in page
 
     shutil.copytree("out/results/toy", checkout / "results/toy")
     table = pd.read_csv("out/results/toy/table_1.csv")

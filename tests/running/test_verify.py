@@ -50,7 +50,7 @@ def test_each_cell_has_its_own_tolerance(rerun, name, column, row, change, notic
 
 
 @pytest.mark.parametrize("close", [True, False])
-def test_a_verdict_under_another_choice_may_change_only_if_it_is_a_borderline(rerun, close):
+def test_a_verdict_under_another_choice_may_change_only_if_it_is_borderline(rerun, close):
     table = pd.read_csv(rerun / "results/dispersed/sensitivity.csv")
     row = table.index[table["borderline"] == close][0]
     assert bool(edit(rerun, "dispersed/sensitivity", "verdict", row, "!")) != close

@@ -151,12 +151,12 @@ def _verdict(
         return claim.claim, printed, found, _CONCLUSIONS[first["outcome"]]
     if claim.lacking:
         return claim.claim, printed, f"{claim.lacking} {found}", UNKNOWN
+    if CONTRADICTED in outcomes:  # that decides, and so comes first
+        found = _in_sentences(effects.iloc[outcomes.index(CONTRADICTED)])
+    elif SUPPORTED in outcomes[1:] and outcomes[0] != SUPPORTED:
+        found += f" {_in_sentences(effects.iloc[outcomes.index(SUPPORTED)])}"
     if len(outcomes) > 1:
-        tally = [_VERBS[one].format(outcomes.count(one)) for one in _VERBS if one in outcomes]
-        found += f" The claim needs {len(outcomes)} such results. The data {in_words(tally)}."
-    decisive = next((one for one in (CONTRADICTED, SUPPORTED) if one in outcomes), OPEN)
-    if outcomes[0] != decisive:
-        found += f" {_in_sentences(effects.iloc[outcomes.index(decisive)])}"
+        found += f" {_tally(outcomes)}"
     if SUPPORTED not in outcomes:
         return claim.claim, printed, found, FAILS if CONTRADICTED in outcomes else UNKNOWN
     if set(outcomes) != {SUPPORTED}:
@@ -169,6 +169,15 @@ def _verdict(
     return claim.claim, printed, found, HOLDS
 
 
+def _tally(outcomes: list[str]) -> str:
+    parts = [
+        verb.format("all of them" if n == len(outcomes) else n)
+        for outcome, verb in _VERBS.items()
+        if (n := outcomes.count(outcome))
+    ]
+    return f"The claim rests on {len(outcomes)} comparisons, and the data {in_words(parts)}."
+
+
 def _in_sentences(effect: pd.Series) -> str:
     estimate, low, high, printed = map(number, effect[["estimate", "low", "high", "printed"]])
     opening = (
@@ -176,7 +185,8 @@ def _in_sentences(effect: pd.Series) -> str:
     )
     in_paper = f", against {printed} in the paper" * bool(printed)
     if np.isnan(effect["holm"]):
-        needed = f" The claim needs {effect['bound']:g}." * (effect["outcome"] != NOT_JUDGED)
+        needed = f" The claim needs at least {effect['bound']:g} per cent."
+        needed *= effect["outcome"] != NOT_JUDGED
         return f"{opening} ({effect['test']}){in_paper}.{needed}"
     measured = f"{opening} (95% interval {low} to {high}){in_paper}."
     sides = ("below", "above")[:: effect["side"]]
@@ -184,6 +194,7 @@ def _in_sentences(effect: pd.Series) -> str:
         return measured
     if effect["outcome"] == CONTRADICTED:
         test = f"significantly {sides[0]} {effect['limit']:g} ({labelled_p(effect['holm_limit'])})"
+        test += ", the smallest effect that we count" * bool(effect["limit"] == MARGIN)
     elif effect["outcome"] == SUPPORTED:
         test = f"significantly {sides[1]} {effect['bound']:g} ({labelled_p(effect['holm'])})"
     else:

@@ -133,9 +133,12 @@ def forest(
     if any(line.get_gid() for axes in axes_list for line in axes.lines):
         legend_below(figure, words)
     if zero and len(ends := pd.concat(tables.values()).dropna(subset=["low", "high"])) > 1:
+        sides = {"right": (ends["low"] > 0).sum(), "left": (ends["high"] < 0).sum()}
+        clear = [f"wholly {side} of zero in {n}" for side, n in sides.items() if n]
         figure.set_label(
-            f"The interval lies wholly right of zero in {(ends['low'] > 0).sum()} of the "
-            f"{len(ends)} rows, and wholly left of it in {(ends['high'] < 0).sum()}."
+            f"Of the {len(ends)} rows, the interval lies {' and '.join(clear)}."
+            if clear
+            else f"All {len(ends)} intervals include zero."
         )
     return figure
 
@@ -166,8 +169,10 @@ def described(figure: Figure) -> str:
     """Its panels and axes in words, for readers who cannot see it."""
     parts = {
         "Panels": [axes.get_title() for axes in figure.axes],
-        "Across": [axes.get_xlabel() for axes in figure.axes],
-        "Up": [axes.get_ylabel() for axes in figure.axes],
+        "Below the plot": [axes.get_xlabel() for axes in figure.axes],
+        "Beside it": [axes.get_ylabel() for axes in figure.axes],
     }
     listed = {name: "; ".join(dict.fromkeys(filter(None, texts))) for name, texts in parts.items()}
-    return " ".join(f"{name}: {text}." for name, text in listed.items() if text).replace("\n", " ")
+    return " ".join(
+        f"{name}: {text.rstrip('.')}." for name, text in listed.items() if text
+    ).replace("\n", " ")

@@ -106,6 +106,8 @@ def _tables(results: Path) -> set[str]:
 def _file_difference(rerun: Path, committed: Path, tolerances: Sequence[Tolerance]) -> str | None:
     if not (rerun.is_file() and committed.is_file()):
         return "missing from the rerun" if committed.is_file() else "not among the committed tables"
+    if rerun.read_bytes() == committed.read_bytes():
+        return None
     try:
         new, old = pd.read_csv(rerun), pd.read_csv(committed)
     except ValueError as error:

@@ -9,7 +9,7 @@ from scipy.special import binom, stdtr
 from evifuse.arrays import Floats, Mask
 from evifuse.errors import TablesDisagreeError, listing
 from evifuse.sites._federation import Federation
-from evifuse.sites._summary import ColumnSummary
+from evifuse.sites._summary import ColumnSummary, winsorised
 from evifuse.tabular import as_number, fold
 
 CHANCE = 0.002
@@ -106,13 +106,18 @@ def _lie_apart(one: Floats, others: Floats, factor: float | None = None) -> Mask
 
 
 def _p_value(means: Floats, deviations: Floats, sizes: Floats) -> float:
-    """Of Student's t, with the larger deviation for both, as a small table's may be 0 by chance."""
+    """Of Student's t, with the larger deviation for both, as a small table's may be 0 by chance.
+
+    The moments are winsorised, which narrows a small table's deviation. Yuen's standard error
+    allows for that, by counting the values that were left as they are.
+    """
     if sizes.sum() < 3:
         return 1.0
     if not deviations.any():  # two constants: by chance only if all their rows fell so
         return float(0.5 ** sizes.min())
-    t = np.ptp(means) / (deviations.max() * np.sqrt((1 / sizes).sum()))
-    return float(2 * stdtr(sizes.sum() - 2, -t))
+    kept = sizes - 2 * winsorised(sizes)
+    t = np.ptp(means) / (deviations.max() * np.sqrt((sizes / kept**2).sum()))
+    return float(2 * stdtr(kept.sum() - 2, -t))
 
 
 def _explained_by_classes(

@@ -118,12 +118,17 @@ def summarise(
     return summary
 
 
+def winsorised(people: Floats) -> Floats:
+    """How many people's values are pulled in at each end of a column, before its moments."""
+    return np.clip((people - FEWEST_PEOPLE) // 2, 0, FEWEST_PEOPLE - 1)
+
+
 def _of_numbers(values: Floats, members: csc_array, floor: float) -> list[dict[str, Any]]:
     order = np.argsort(values, axis=0)
     ordered = np.take_along_axis(values, order, axis=0)
     so_far = (members.data[order] * ~np.isnan(ordered)).cumsum(axis=0).round(PEOPLE_DIGITS)
     n = so_far[-1]
-    pulled = np.clip((n - FEWEST_PEOPLE) // 2, 0, FEWEST_PEOPLE - 1)  # people, at each end
+    pulled = winsorised(n)
     ends = np.stack([(so_far <= pulled).sum(axis=0), (so_far < n - pulled).sum(axis=0)])
     low, high = np.take_along_axis(ordered, ends.clip(max=len(values) - 1), axis=0)
     inner = values.clip(low, high)

@@ -39,7 +39,7 @@ def federated_classifier() -> Diagram:
         "describe": (1.2, 2.9, "each site sends\nits columns' means\nand deviations", BLUE),
         "scale": (2.2, 1, "the coordinator\nfixes one scale", ORANGE),
         "moments": (4, 2.9, "each site sends\nits class means\nand covariances", BLUE),
-        "features": (5, 1, "the coordinator repetitions\nrandom features", ORANGE),
+        "features": (5, 1, "the coordinator draws\nrandom features", ORANGE),
         "sums": (6.8, 2.9, "each site sends\nsums of products\nof the features", BLUE),
         "ridges": (7.9, 1, "the coordinator fits\nridge regressions", ORANGE),
         "adapt": (9.5, 2.9, "each site adapts\nthe joint model\nto its own rows", VERMILION),

@@ -24,7 +24,7 @@ _SCALED_UPDATES = 300  # scaled inputs need few
 
 
 class ImprovementGrid(NetworkGrid):
-    """``repeats`` counts repetitions; each has one cross-validation of the test set."""
+    """Each of the ``repeats`` has one cross-validation of the test set."""
 
     QUICK: ClassVar[dict[str, Any]] = {"n_tables": (3,), "repeats": 1, "updates": 300, "folds": 3}
 

@@ -52,9 +52,10 @@ def parts_in_words(parts: pd.DataFrame) -> Shown:
     rates = wide(parts, ["corruption"], "method", "accuracy")
     return say(
         *(
-            f"In the condition “{condition}”, the clustering changes the accuracy by "
-            f"{row['fused'] - row['without the clustering']:+.1f} points. Giving it the "
-            f"unlabelled rows changes it by {row['fused'] - row['without unlabelled rows']:+.1f}."
+            f"In the condition “{condition}”, the accuracy changes by "
+            f"{row['without the clustering'] - row['fused']:+.1f} points if we remove the "
+            f"clustering, and by {row['without unlabelled rows'] - row['fused']:+.1f} if we "
+            "cluster only the labelled rows."
             for condition, row in rates.iterrows()
         )
     )

@@ -107,12 +107,12 @@ def audit(cells: pd.DataFrame, damaged: Mapping[str, pd.DataFrame]) -> list[Clai
     }
     leads = [
         _over_data_sets(
-            f"the 2017 mechanism's lead with {name}",
+            f"the 2017 method's lead with {name}",
             own.set_index("dataset").eval("usable - mechanism_2012"),
         )
         for name, own in conditions.items()
     ]
-    text = "On noisy, incomplete and scarce data, the 2017 mechanism beats the 2012 one"
+    text = "On noisy, incomplete and scarce data, the method beats its authors' earlier one of 2012"
     return [*of_mechanism(cells), Claim(text, leads, _NOT_IN_COPY)]
 
 

@@ -72,7 +72,8 @@ def summary(table: pd.DataFrame) -> Shown:
         f"Fusion changes the accuracy by {gain.mean():+.2f} points on average, between "
         f"{gain.min():+.1f} and {gain.max():+.1f}. The change is at most 0.2 points in "
         f"{(gain.abs() <= 0.2).sum()} of the {len(gain)} rows. "
-        f"Fusion gives another class to {changed:.1f}% of the objects."
+        f"Fusion gives another class to {changed:.1f}% of the objects, either through the "
+        "confusion matrix or through the clusters."
     )
 
 
@@ -116,14 +117,14 @@ def preparation(grid: Trials) -> Shown:
 def credal_mechanism() -> Figure:
     """Figure 1 of the 2017 paper."""
     boxes: dict[str, Box] = {
-        "objects": (0.6, 2, "test\nobjects", GREY),
+        "objects": (0.6, 2, "test\nrows", GREY),
         "classifier": (2.3, 3, "classifier", BLUE),
-        "supervised": (4.5, 3, "supervised mass\n(Appriou's model)", BLUE),
+        "supervised": (4.5, 3, "1. a mass from the\nconfusion matrix", BLUE),
         "clustering": (2.3, 1, "clustering", ORANGE),
-        "clusters": (4.5, 1, "cluster masses\n(conjunctive rule)", ORANGE),
-        "unsupervised": (7.2, 1, "unsupervised mass\n(discounted by\nneatness)", ORANGE),
-        "fused": (7.9, 3, "cautious\nrule", VERMILION),
-        "decision": (9.7, 3, "pignistic\ndecision", GREY),
+        "clusters": (4.5, 1, "2. one mass\nfor each cluster", ORANGE),
+        "unsupervised": (7.2, 1, "3. a mass from the\nclusters, weighted\nby membership", ORANGE),
+        "fused": (7.6, 3, "4. combine\nthe two", VERMILION),
+        "decision": (9.7, 3, "the most\nprobable\nclass", GREY),
     }
     paths = [
         ("objects", "classifier", "supervised", "fused", "decision"),

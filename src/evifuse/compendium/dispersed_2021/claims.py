@@ -16,7 +16,7 @@ from evifuse.report.claims import MARGIN, Claim, Effect
 from evifuse.report.tables import wide
 
 _INSIDE = 85  # per cent; of 30 repetitions, the range would hold 94% of cells from one more
-_TIES = "extra classes in 100 answers"
+_TIES = "per 100 predictions"
 
 
 def table_1(ours: pd.DataFrame) -> list[Claim]:
@@ -84,7 +84,7 @@ def ties(repetitions: pd.DataFrame) -> Claim:
     effect = partial(_effect, repetitions, PRINTED.table(3), "method", "d_mean")
 
     def extra(rule: str, **claimed: Any) -> Effect:
-        measure = f"the rate of ties under the {words(rule)}"
+        measure = f"the excess of tied classes under the {words(rule)}"
         return effect(measure, lambda t: t[rule].mean() - 100, unit=_TIES, **claimed)
 
     decisive = [extra(rule, side=-1, bound=MARGIN) for rule in ("templates", "evidence")]
@@ -118,7 +118,10 @@ def table_4(repetitions: pd.DataFrame) -> list[Claim]:
 
     no_more = {"side": -1, "bound": MARGIN}
     no_ties = size(
-        "the network's rate of ties", lambda t: t["network"].mean() - 100, unit=_TIES, **no_more
+        "the network's excess of tied classes",
+        lambda t: t["network"].mean() - 100,
+        unit=_TIES,
+        **no_more,
     )
     spread = strict(
         "the rules' standard deviation minus the network's",
@@ -127,7 +130,8 @@ def table_4(repetitions: pd.DataFrame) -> list[Claim]:
     return [
         Claim("The network has the lowest error", list(map(lead, rules))),
         Claim(
-            "If a tie that includes the true class is right, the rules win, except on artificial",
+            "If ties that include the true class count as correct, the rules beat the network, "
+            "except on the artificial data",
             list(map(rules_lead, repetitions["dataset"].unique())),
         ),
         Claim("The network's error varies less than the rules' errors do", [spread]),

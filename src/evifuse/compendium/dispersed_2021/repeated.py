@@ -20,7 +20,7 @@ CLAIMED_WIDTH = 4.0
 WIDTHS = (1.0, 3.0, CLAIMED_WIDTH, 5.0)
 FEW_TABLES = (3, 7)  # for the widths; a network's time grows with their square
 
-_FEWER_UPDATES = 300
+FEWER_UPDATES = 300
 
 CHOICES: dict[str, dict[str, Any]] = {
     "our choices": {},
@@ -29,8 +29,8 @@ CHOICES: dict[str, dict[str, Any]] = {
     "missing as a category": {"missing": "category"},
     "twice the noise in the artificial set": {"train_noise": 0.2},
     "templates from held-out rows": {"held_out_templates": True},
-    f"{_FEWER_UPDATES} updates": {"updates": _FEWER_UPDATES},
-    f"{_FEWER_UPDATES} updates on scaled inputs": {"updates": _FEWER_UPDATES, "scale_inputs": True},
+    f"{FEWER_UPDATES} updates": {"updates": FEWER_UPDATES},
+    f"{FEWER_UPDATES} updates on scaled inputs": {"updates": FEWER_UPDATES, "scale_inputs": True},
 }
 
 

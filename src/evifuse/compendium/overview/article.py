@@ -6,10 +6,13 @@ from IPython.display import Markdown
 
 from evifuse.compendium.credal_2017.audit import READINGS, UNEXPLAINED
 from evifuse.compendium.dispersed_2021.leads import TIES_BROKEN
+from evifuse.compendium.dispersed_2021.repeated import FEWER_UPDATES, N_REPETITIONS
 from evifuse.compendium.overview.results import Quoted, Results
 from evifuse.compendium.overview.views import benchmarks
-from evifuse.evaluation.label_rivals import FUSED
-from evifuse.report.output import in_words
+from evifuse.evaluation.label_rivals import FUSED, LABEL_RIVALS
+from evifuse.evaluation.table_rivals import POOLING
+from evifuse.report.claims import LEVEL
+from evifuse.report.output import labelled_p
 
 _TABLES, _SITES, _LABELS = "beyond/benchmark", "beyond/sites", "beyond/few_labels"
 
@@ -32,11 +35,11 @@ def abstract(results: Results) -> Markdown:
         against a printed gain of {fusion.printed}.
 
         We then give three methods of our own, and test them on 20 further data sets. Without
-        sharing a row, `FederatedClassifier` has an error of {on_tables["federated"]:.1%}, where the
-        best model of the pooled rows has {on_tables[pooled.rival]:.1%}. `DispersedClassifier`, with
-        {on_tables["default"]:.1%}, is for tables that share few columns. With labels on a tenth of
-        the rows, `CredalFusion` has an error of {on_labels[FUSED]:.1%}, and its strongest rival
-        {on_labels[labels.rival]:.1%}.
+        sharing a row, `FederatedClassifier` has an error of {on_tables["federated"]:.1%}, about the
+        same as the best model that we fitted on all the tables stacked together
+        ({on_tables[pooled.rival]:.1%}). `DispersedClassifier`, with {on_tables["default"]:.1%}, is
+        for tables that share few columns. With labels on a tenth of the rows, `CredalFusion` has an
+        error of {on_labels[FUSED]:.1%}, and its strongest rival {on_labels[labels.rival]:.1%}.
     """)
 
 
@@ -48,11 +51,13 @@ def network_lead(results: Results) -> Markdown:
     tests = results.read("dispersed/table_4_tests").query("first == 'network' and second == 'sum'")
     p = tests.set_index("source")["p"]
     return _text(f"""
-        That table rests on one random split, as the paper's does. Over several, and with the
-        network's width fixed in advance, the network leads the best rule, the sum rule, by {lead}.
-        The paper's lead is {lead.printed}. So the claim {lead.link(lead.verdict)}: the lead is
-        there, but it is smaller, and only narrowly significant. The paper's own test of it gives p
-        = {p["ours"]:.3f} on our table, and {p["printed"]:.4f} on the printed one.
+        Table A rests on one random split, as the paper's results do, and shows the network at its
+        best number of hidden units. We also repeat the experiment on {N_REPETITIONS} splits, with
+        four hidden units for each input. The network then leads the best rule, the sum rule, by
+        {lead}, where the paper has {lead.printed}. So the claim {lead.link(lead.verdict)}: the lead
+        is there, but it is smaller, and only narrowly significant
+        ({labelled_p(lead.effect["holm"])}). The paper's own test, applied to our single split,
+        gives p = {p["ours"]:.3f}, against {p["printed"]:.4f} on its printed table.
 
         The mean also hides where the lead comes from. Anyone who used a rule would break its ties.
         If a tie goes to the more common class, the network leads by {broken.max():.1f} points on
@@ -64,13 +69,16 @@ def network_lead(results: Results) -> Markdown:
 def fidelity_2021(results: Results) -> Markdown:
     inside = results.read("dispersed/table_3_spread").query("measure == 'e_one'")["inside"]
     choices = results.read("dispersed/sensitivity").query("claim.str.contains('lowest error')")
-    failing = choices.loc[choices["verdict"] == "does not hold", "choice"]
+    leads = choices.set_index("choice")["estimate"]
     return _text(f"""
         Two things qualify all these verdicts. Only {inside.sum()} of the paper's {len(inside)}
         printed errors of the rules lie within the range of [our
         repetitions](dispersed/table_3.ipynb), where nearly all would if our experiment were the
-        authors'. And the network needs long training: among [the other choices that we
-        tried](dispersed/sensitivity.ipynb), it loses its lead with {in_words(failing)}.
+        authors'. And the network's lead depends on [how it is
+        trained](dispersed/sensitivity.ipynb). On the paper's unscaled inputs it needs thousands of
+        gradient steps: after {FEWER_UPDATES}, it is {-leads[f"{FEWER_UPDATES} updates"]:.1f} points
+        behind the sum rule. With standardised inputs, it is by then
+        {leads[f"{FEWER_UPDATES} updates on scaled inputs"]:.1f} points ahead.
     """)
 
 
@@ -89,11 +97,12 @@ def fusion_gain(results: Results) -> Markdown:
 
         Where could the printed values come from? The paper calls one index of its formulas “the
         real class”. If we give the method each test row's true class there, it reaches the printed
-        rates of 100%, as the last column shows. But on the other printed rates this is the worst of
-        the {len(READINGS)} readings in [our audit](credal/audit.ipynb): it is typically
-        {below[READINGS["real_class"]]:.1f} points off, against {below[READINGS["usable"]]:.1f} for
-        our own. No reading explains {counts[UNEXPLAINED]} of the printed values. So we cannot show
-        what the authors did.
+        accuracies of 100%, as the last column of Table B shows. But [we tried {len(READINGS)}
+        interpretations](credal/audit.ipynb) of the formulas, and on the printed accuracies below
+        100% this one fits worst. Its median distance from them is
+        {below[READINGS["real_class"]]:.1f} points, against {below[READINGS["usable"]]:.1f} for our
+        own. Of the {counts.sum()} printed values, {counts[UNEXPLAINED]} fit none of our
+        explanations. So we cannot show what the authors did.
     """)
 
 
@@ -114,8 +123,9 @@ def on_tables(results: Results) -> Markdown:
         {pooled.significance}. `DispersedClassifier` leads the {fused.rival} by {fused}, which is
         {fused.significance} after the correction. It does best where the tables share few columns,
         with a lead of {columns} over {columns.rival} ({columns.significance}). Where all the tables
-        have the same columns but uneven classes, it loses: its lead over {skewed.rival} is {skewed}
-        ({skewed.significance}). {apart.link("The benchmark")} has every layout and data set.
+        have the same columns but uneven classes, its error is {skewed.as_loss} higher than that of
+        {skewed.rival} ({skewed.significance}). {apart.link("The benchmark")} has every layout and
+        data set.
     """)
 
 
@@ -130,9 +140,11 @@ def at_sites(results: Results) -> Markdown:
         **Real sites.** On {gains["dataset"].nunique()} more data sets, whose rows come from real
         sites, we ask {loss.link("whether joining helps each site")} with its own cases. The adapted
         `FederatedClassifier` gives better probabilities than the site's own model at
-        {(gains["gain"] > 0).sum()} of the {len(gains)} sites. The gain is modest: {loss}
-        ({loss.significance}), and in error {error} ({error.significance}). `DispersedClassifier`
-        does not know which site a case is from, and does not help here: its lead is {fused}.
+        {(gains["gain"] > 0).sum()} of the {len(gains)} sites. That gain is certain at only
+        {(gains["low"] > 0).sum()} single sites, and it is modest. On average the log loss falls by
+        {loss} ({loss.significance}), and the error by {error} ({error.significance}).
+        `DispersedClassifier` does not know which site a case is from, and does not help here: its
+        log loss is {fused.as_loss} higher than that of the site alone.
     """)
 
 
@@ -141,14 +153,30 @@ def with_few_labels(results: Results) -> Markdown:
         results.quote(_LABELS, f"best rival ({condition})")
         for condition in ("clean", "missing cells", "noisy labels")
     )
+    rivals = results.read(f"{_LABELS}_differences").query("corruption == 'clean'")
+    rivals = rivals[(rivals["measure"] == "error") & rivals["rival"].isin(LABEL_RIVALS)]
     own = results.quote(_LABELS, "without the clustering (clean)")
     return _text(f"""
         **Few labels.** With labels on a tenth of the rows, `CredalFusion` leads its strongest
-        rival, a {clean.rival}, by {clean}, which is {clean.significance}. The clustering itself
-        adds {own} to the classifier ({own.significance}). With missing cells the lead is {missing}
-        over {missing.rival} ({missing.significance}), and with noisy labels {noisy} over the
-        {noisy.rival} ({noisy.significance}). Its mass functions {clean.link("have shown no use")}
-        beyond its probabilities.
+        rival, a {clean.rival}, by {clean}, which is {clean.significance}. It is ahead of each of
+        the {len(rivals)} rivals on average, but significantly so of only
+        {(rivals["holm"] < LEVEL).sum()}. The clustering itself adds {own} to the classifier
+        ({own.significance}). With missing cells the lead is {missing} over {missing.rival}
+        ({missing.significance}), and with noisy labels {noisy} over the {noisy.rival}
+        ({noisy.significance}). Its mass functions were
+        {clean.link("no better than its probabilities")} at answering with a set of classes, or at
+        noticing a class that it had never seen.
+    """)
+
+
+def on_cleaner_data(results: Results) -> Markdown:
+    errors = results.read(f"{_TABLES}_subset").set_index("method").iloc[:, -1]
+    pooled = errors[list(POOLING)]
+    return _text(f"""
+        Some of the evaluation data sets have many repeated rows, are generated, or are relatives of
+        development data. On {errors.name}, the pooled models do a little better than
+        `FederatedClassifier`: their errors are {pooled.min():.1%} to {pooled.max():.1%}, against
+        its {errors["federated"]:.1%}.
     """)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from evifuse.compendium.beyond.benchmark.claims import LOG_LOSS_UNIT
 from evifuse.report.claims import AHEAD, BEHIND, number
 from evifuse.report.output import Shown, say
 from evifuse.running.study import Study
@@ -24,8 +25,17 @@ class Quoted:
     effect: pd.Series
 
     def __str__(self) -> str:
-        estimate, low, high = map(number, self.effect[["estimate", "low", "high"]])
-        return f"{estimate} {self.effect['unit']} [{low}, {high}]"
+        return self._with_interval(*self.effect[["estimate", "low", "high"]])
+
+    @property
+    def as_loss(self) -> str:
+        """With the opposite sign."""
+        return self._with_interval(*-self.effect[["estimate", "high", "low"]])
+
+    def _with_interval(self, *values: float) -> str:
+        if self.effect["unit"] == LOG_LOSS_UNIT:
+            return "{:.3f} [{:.3f}, {:.3f}]".format(*(value / 100 for value in values))
+        return "{} points [{}, {}]".format(*map(number, values))
 
     @property
     def printed(self) -> str:

@@ -20,9 +20,9 @@ def scorecard(parts: Sequence[Part], results: Results) -> Markdown:
 
 
 def verdict_table(studies: Sequence[str], results: Results) -> Markdown:
-    """Only the claims and their verdicts."""
+    """Only the claims and their verdicts, with the reason if our copy lacks something."""
     rows = [
-        f"| {claim.claim} ({_link(study)}) | **{claim.verdict}** |"
+        f"| {claim.claim} ({_link(study)}) | **{claim.verdict}**{_lacking(claim.ours)} |"
         for study in studies
         for claim in results.read(f"{study}_claims").itertuples()
     ]
@@ -35,11 +35,15 @@ def _items(study: Study, results: Results) -> list[str]:
     except FileNotFoundError:  # a new study, before its first complete run
         return [f"- The claims of {_link(study.name)} have not been judged yet."]
     return [
-        f"- {claim.claim}: **{claim.verdict}**. {claim.ours} See {_link(study.name)}."
+        f"- {claim.claim}: **{claim.verdict}**. {claim.ours} ({_link(study.name)})"
         for claim in claims.itertuples()
     ]
 
 
+def _lacking(found: str) -> str:
+    return " (our copy lacks the details)" * found.startswith("Our copy")
+
+
 def _link(study: str) -> str:
-    name = PurePosixPath(study).name.replace("table_", "Table ").replace("_", " ")
+    name = PurePosixPath(study).name.replace("table_", "their Table ").replace("_", " ")
     return f"[{name}]({study}.ipynb#{ANCHOR})"

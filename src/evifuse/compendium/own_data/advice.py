@@ -78,8 +78,10 @@ def _ranking(findings: Findings) -> list[str]:
     table, best = findings.summary().set_index("method"), findings.best
     p = table["p_against_best"].reindex(findings.candidates).dropna()
     beaten, close = (list(map(words, p.index[own])) for own in (p < LEVEL, p >= LEVEL))
-    certainty = f"Its lead over {in_words(beaten)} is too large to be chance. " * bool(beaten)
-    certainty += f"Its lead over {in_words(close)} could be chance." * bool(close)
+    certainty = f"It is clearly (significantly) better than {in_words(beaten)}. " * bool(beaten)
+    certainty += f"The test cannot rule out that its lead over {in_words(close)} is chance." * bool(
+        close
+    )
     return [
         f"Use {words(best)}. {_performance(findings, table.loc[best])}",
         certainty,

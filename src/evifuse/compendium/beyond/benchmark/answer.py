@@ -35,7 +35,7 @@ def in_sentences(result: Result) -> Shown:
     if result.control != best and result.control in errors:
         place = (errors < errors[result.control]).sum() + 1
         others.append(
-            f"The method under test, {words(result.control)}, takes place {place} of "
+            f"The method of interest, {words(result.control)}, is number {place} of "
             f"{len(errors)}, with {errors[result.control]:.1%}."
         )
     return say(opening, _certainty(result, best), " ".join(others), _by_setting(result))
@@ -62,8 +62,12 @@ def _certainty(result: Result, best: str) -> str:
     pairs = tests[(tests["first"] == best) | (tests["second"] == best)]
     rivals = pairs["first"].mask(pairs["first"] == best, pairs["second"]).map(result.words)
     beaten, close = rivals[pairs["holm"] < LEVEL], rivals[~(pairs["holm"] < LEVEL)]
-    clear = f"Its lead over {in_words(beaten)} is too large to be chance. " * bool(len(beaten))
-    return clear + f"Its lead over {in_words(close)} could be chance." * bool(len(close))
+    clear = f"It is clearly (significantly) better than {in_words(beaten)}. " * bool(len(beaten))
+    return (
+        clear
+        + f"The test cannot rule out that its lead over {in_words(close)} is chance."
+        * bool(len(close))
+    )
 
 
 def _by_setting(result: Result) -> str:

@@ -11,7 +11,7 @@ from evifuse.evaluation import table_rivals as rivals
 from evifuse.report.claims import Effect, Finding
 from evifuse.report.tables import wide
 
-_LOG_LOSS = "hundredths of log loss"
+LOG_LOSS_UNIT = "hundredths of log loss"
 
 
 def tables(result: Result) -> list[Finding]:
@@ -102,6 +102,6 @@ def _lead(
             test,
             p=row["p"],
             p_of_family=row["holm"],
-            unit="points" if measure == "error" else _LOG_LOSS,
+            unit="points" if measure == "error" else LOG_LOSS_UNIT,
         ),
     )
