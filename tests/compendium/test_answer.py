@@ -25,7 +25,7 @@ def test_it_names_the_winner_and_the_methods_that_it_beats():
     text = answer.in_sentences(result).text
     assert text.startswith(f"The fewest mistakes were made by {best}.")
     assert f"{result.cases()[best].mean():.1%}" in text
-    assert f"better than mine. The test cannot rule out that its lead over {other} is" in text
+    assert f"over mine is significant. The lead of {best} over {other} may be chance." in text
     assert "mine, is number 3 of 3" in text
 
 

@@ -64,7 +64,9 @@ def test_2021_network_against_rules(true, expected):
     claims = dispersed.table_4(repetitions)
     assert verdicts(claims) == [expected] * 5
     leads = {effect.measure: effect.printed for effect in claims[0].effects}
-    assert leads["the network's lead over the sum rule"] == pytest.approx(100 * (0.227 - 0.160), abs=0.1)
+    assert leads["the network's lead over the sum rule"] == pytest.approx(
+        100 * (0.227 - 0.160), abs=0.1
+    )
 
 
 @both_ways

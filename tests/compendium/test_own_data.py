@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import t
 from sklearn.metrics import roc_auc_score
 
 from evifuse.compendium.own_data import advice, sections
@@ -101,3 +102,10 @@ def test_the_weighted_auc_is_scikit_learns():
     )
     expected = [roc_auc_score(truth, said, multi_class="ovr", sample_weight=w) for w in weights]
     assert auc(said, truth, weights) == pytest.approx(expected)
+
+
+def test_a_sites_interval_leaves_out_zero_only_if_its_test_is_significant():
+    sites = compared({name: objects(40, i) for i, name in enumerate("wxyz")}, repeats=4)[0].sites()
+    assert ((sites["low"] > 0) | (sites["high"] < 0)).tolist() == (sites["holm"] < 0.05).tolist()
+    plain = t.isf(0.025, 3) * sites["gain"].abs() / t.isf(sites["p"] / 2, 3)
+    assert ((sites["high"] - sites["gain"]) > 1.5 * plain)[sites["gain"] != 0].all()

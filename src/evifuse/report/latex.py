@@ -37,8 +37,14 @@ def captioned(pieces: list[str], caption: str, label: str) -> str:
 
 def tabulars(cells: pd.DataFrame, has_index: bool) -> list[str]:
     """Shrunk if too wide. If too long, in several, between which a page may break."""
-    longest = [max(map(len, column), default=0) for _, column in cells.items()]
-    columns = "".join(r"p{0.3\linewidth}" if n > _LONG_TEXT else "r" for n in longest)
+    labels = [cells.index.get_level_values(i) for i in range(cells.index.nlevels * has_index)]
+    values = [[*own, name[-1] if isinstance(name, tuple) else name] for name, own in cells.items()]
+    longest = [max(map(len, texts), default=0) for texts in (*labels, *values)]
+    usual = "l" * len(labels) + "r" * len(values)
+    columns = "".join(
+        r"p{0.3\linewidth}" if n > _LONG_TEXT else own
+        for n, own in zip(longest, usual, strict=True)
+    )
     step = max(_LINES_A_PAGE // -(-max([*longest, 1]) // _LONG_TEXT), 1)
     pieces = []
     for start in range(0, len(cells) or 1, step):
@@ -49,7 +55,7 @@ def tabulars(cells: pd.DataFrame, has_index: bool) -> list[str]:
                 hrules=True,
                 multicol_align="c",
                 multirow_align="naive",
-                column_format="l" * cells.index.nlevels * has_index + columns,
+                column_format=columns,
             )
         pieces.append(f"{_SHRUNK}\n{tabular.rstrip()}}}\\par\n")
     return pieces

@@ -108,7 +108,8 @@ def _joined(labels: Any) -> str:
 
 def _breakable(text: str) -> str:
     """On a narrow page, an interval or a printed value moves below its number, in one piece."""
-    return _ASIDE.sub(r"<span>\g<0></span>", html.escape(text))
+    text = re.sub(r"(?<=[a-z])(?=Classifier)", "<wbr>", html.escape(text))  # our longest names
+    return _ASIDE.sub(r"<span>\g<0></span>", text)
 
 
 def _spanning(heading: str, n_columns: int) -> str:

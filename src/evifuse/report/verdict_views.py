@@ -23,8 +23,8 @@ def verdicts_list(verdicts: pd.DataFrame) -> Shown:
 
 
 def verdicts_view(verdicts: pd.DataFrame) -> View:
-    names = {"claim": "claim", "verdict": "conclusion", "ours": "what we found"}
-    return View(verdicts[list(names)].rename(columns=names))
+    """For LaTeX, where the table of effects holds the numbers."""
+    return View(verdicts[["claim", "verdict"]].rename(columns={"verdict": "conclusion"}))
 
 
 def effects_view(effects: pd.DataFrame, own: bool) -> View:

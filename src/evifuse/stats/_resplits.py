@@ -28,7 +28,7 @@ class ResplitComparison:
     freedom: float
 
     def differences(self, other: str) -> pd.DataFrame:
-        """Each method less the ``other``, paired: the ``mean``, ``low`` and ``high``.
+        """Each method minus the ``other``, paired: the ``mean``, ``low`` and ``high``.
 
         The intervals have the level at which Holm's procedure stops, so one leaves out 0 exactly
         if Holm's p is below 0.05.

@@ -174,7 +174,7 @@ def on_cleaner_data(results: Results) -> Markdown:
     pooled = errors[list(POOLING)]
     return _text(f"""
         Some of the evaluation data sets have many repeated rows, are generated, or are relatives of
-        development data. On {errors.name}, the pooled models do a little better than
+        development data. On {errors.name}, the pooled models are level with, or a little ahead of,
         `FederatedClassifier`: their errors are {pooled.min():.1%} to {pooled.max():.1%}, against
         its {errors["federated"]:.1%}.
     """)

@@ -79,9 +79,7 @@ def _ranking(findings: Findings) -> list[str]:
     p = table["p_against_best"].reindex(findings.candidates).dropna()
     beaten, close = (list(map(words, p.index[own])) for own in (p < LEVEL, p >= LEVEL))
     certainty = f"It is clearly (significantly) better than {in_words(beaten)}. " * bool(beaten)
-    certainty += f"The test cannot rule out that its lead over {in_words(close)} is chance." * bool(
-        close
-    )
+    certainty += f"Its lead over {in_words(close)} may be chance." * bool(close)
     return [
         f"Use {words(best)}. {_performance(findings, table.loc[best])}",
         certainty,
@@ -123,7 +121,7 @@ def _unavailable(findings: Findings, table: pd.DataFrame) -> list[str]:
     if len(above):
         named = in_words(f"{words(name)} ({value:.1%})" for name, value in above.items())
         sentences.append(
-            f"The table below shows a better {words(measure)} for {named}. Such rows are there for "
+            f"The table below shows a better result for {named}. Such rows are there for "
             "comparison: they pool the tables' rows, use one table alone, or cut a table apart."
         )
     if apart := [name for name in findings.fusions if name not in findings.candidates]:
@@ -142,8 +140,12 @@ def _at_each_site(findings: Findings) -> list[str]:
     sentences = {
         HELPS: "It clearly helps {}.",
         HARMS: "It clearly harms {}.",
-        UNCLEAR: "For {}, any difference could be chance.",
+        UNCLEAR: "For {}, the difference may be chance.",
         UNRELATED: "No other table shares a column with {}.",
     }
     answers = (text.format(names[answer]) for answer, text in sentences.items() if answer in names)
-    return [" ".join(["Does combining the tables help a site with its own cases?", *answers])]
+    opening = (
+        "On a site's own cases, combining the tables did better than its own model alone at "
+        f"{(sites['gain'] > 0).sum()} of the {len(sites)} sites."
+    )
+    return [" ".join([opening, *answers])]

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.stats import t
 
 from evifuse.compendium.own_data.outcomes import BALANCED, UNCUT, WHOLE_TABLE, Outcomes, outcomes
 from evifuse.compendium.own_data.sources import ResplitGrid, Sources
@@ -190,8 +191,11 @@ class Findings:
         return table.sort_values(["objects", "class"], kind="stable")
 
     def sites(self) -> pd.DataFrame:
-        """For each table, on its own rows: alone and fused, and the gain with its interval."""
-        rows, holdings = [], self.sources.holdings
+        """For each table, on its own rows: alone and fused, and the gain with its interval.
+
+        As for the methods, an interval leaves out 0 exactly if Holm's p is below the level.
+        """
+        rows, freedom, holdings = [], [], self.sources.holdings
         sign, weighted = (
             -1 if self.criterion == "error" else 1,
             BALANCED * self.best.endswith(BALANCED),
@@ -206,9 +210,14 @@ class Findings:
             shared = holdings.drop(columns=name)[holdings[name]].any(axis=1).sum()
             gain, p = result.intervals.loc["gain"], result.pvalues["alone"]["fused"]
             rows.append((name, len(table), shared, *pair.mean(), *gain, p))
+            freedom.append(result.freedom)
         names = ["table", "rows", "shared_columns", "alone", "fused", "gain", "low", "high", "p"]
         found = pd.DataFrame(rows, columns=names)
-        return found.assign(holm=holm(found["p"].to_numpy(float)))
+        found["holm"] = holm(found["p"].to_numpy(float))
+        n_open = max((found["holm"] >= LEVEL).sum(), 1)
+        widening = t.isf(LEVEL / 2 / n_open, freedom) / t.isf(LEVEL / 2, freedom)
+        half = widening * (found["high"] - found["gain"])
+        return found.assign(low=found["gain"] - half, high=found["gain"] + half)
 
     def _at_site(self, site: str, method: str) -> pd.Series:
         """The criterion on that table's own test rows, in each split that has some."""

@@ -23,7 +23,7 @@ from evifuse.tabular import fold
 HELPS, HARMS, UNRELATED = "yes", "no, it harms", "no column in common"
 _CHANCE = (
     "The p-value tells whether a difference could be chance: below 0.05, that is unlikely. It "
-    "allows for the number of comparisons (Holm's correction)."
+    "allows for the number of comparisons (Holm's correction), as do the differences' intervals."
 )
 _ROLES = {"feature": "attribute", "target": "class", "id": "identifier"}
 _MOST_COLUMNS = 60  # that the table of what was read shows; its file has them all
@@ -227,7 +227,7 @@ def sites_view(sites: pd.DataFrame) -> View:
         "rows": sites["rows"].astype(str),
         "columns that others have": sites["shared_columns"].astype(str),
     }
-    key = f"{INTERVALS} {_CHANCE} The answer follows the p-value."
+    key = f"{INTERVALS} {_CHANCE}"
     return View(pd.DataFrame(cells).set_axis(pd.Index(sites["table"], name="table")), key=key)
 
 

@@ -38,7 +38,7 @@ def in_sentences(result: Result) -> Shown:
             f"The method of interest, {words(result.control)}, is number {place} of "
             f"{len(errors)}, with {errors[result.control]:.1%}."
         )
-    return say(opening, _certainty(result, best), " ".join(others), _by_setting(result))
+    return say(opening, " ".join(others), _certainty(result, best), _by_setting(result))
 
 
 def _winners(result: Result, errors: pd.Series) -> str:
@@ -62,12 +62,12 @@ def _certainty(result: Result, best: str) -> str:
     pairs = tests[(tests["first"] == best) | (tests["second"] == best)]
     rivals = pairs["first"].mask(pairs["first"] == best, pairs["second"]).map(result.words)
     beaten, close = rivals[pairs["holm"] < LEVEL], rivals[~(pairs["holm"] < LEVEL)]
-    clear = f"It is clearly (significantly) better than {in_words(beaten)}. " * bool(len(beaten))
-    return (
-        clear
-        + f"The test cannot rule out that its lead over {in_words(close)} is chance."
-        * bool(len(close))
-    )
+    sentences = [
+        f"The lead of {result.words(best)} over {in_words(own)} {judgement}."
+        for own, judgement in ((beaten, "is significant"), (close, "may be chance"))
+        if len(own)
+    ]
+    return " ".join(sentences)
 
 
 def _by_setting(result: Result) -> str:
@@ -85,8 +85,9 @@ def _by_setting(result: Result) -> str:
 
 def data_used(grid: SuiteGrid, result: Result) -> Shown:
     names, n = result.scores["dataset"].unique(), grid.n_repetitions
+    times = {1: "once", 2: "twice"}.get(n, f"{n} times")
     protocol = (
-        f"Each is split at random {f'{n} times' if n > 1 else 'once'}. One with over "
+        f"Each is split at random {times}. One with over "
         f"{grid.max_rows:,} rows is first sampled down to that."
     )
     if grid.datasets is not None or getattr(grid, "site", None):

@@ -101,6 +101,7 @@ def _lead(
             lead["low"],
             test,
             p=row["p"],
+            p_limit=row["p"],
             p_of_family=row["holm"],
             unit="points" if measure == "error" else LOG_LOSS_UNIT,
         ),

@@ -25,6 +25,12 @@ RELIABILITY = (
 )
 
 
+def ranking_view(result: Result) -> View:
+    """The main setting's errors, the lowest first."""
+    errors = 100 * result.cases().mean().round(12).sort_values(kind="stable")
+    return plain(errors.to_frame("wrong answers (%)"), digits=1)
+
+
 def leads(result: Result) -> pd.DataFrame:
     """The differences, with the ``lead`` that the table and the figure show: positive is good."""
     return result.differences().eval("lead = theirs - ours")
@@ -72,7 +78,7 @@ def draw_differences(axes: Axes, result: Result, setting: str | None = None) -> 
     axes.set_yticks(range(leads.shape[1]), list(map(words, leads)))
     axes.set(
         ylim=(leads.shape[1] - 0.5, -0.5),
-        xlabel=f"lead of {words(ours)}\n(points; compressed beyond ±5)",
+        xlabel=f"lead of {words(ours)}\n(points; log scale\nbeyond ±5)",
     )
     # Linear near zero, where the close rivals are; a few data sets lie tens of points out.
     axes.set_xscale("symlog", linthresh=5, linscale=1.2)
