@@ -67,7 +67,7 @@ def of_methods(names: Iterable[str], words: Vocabulary, further: Mapping[str, st
     """A user's own method may have the label of a built-in one, but then ``words`` keeps it."""
     known = _METHODS | dict(further)
     described = {
-        name: known[name] if name in known and words.names.get(name) != name else "Your own."
+        name: "Your own." if words.names.get(name) == name else known.get(name, "Built in.")
         for name in names
     }
     return _table(described, "method").html("The methods.", words)
