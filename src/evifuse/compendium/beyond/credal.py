@@ -31,7 +31,11 @@ ABLATION = {
 
 
 class RepairGrid(LabelsGrid):
-    QUICK: ClassVar[dict[str, Any]] = {"repeats": 1, "datasets": ("iris", "wine")}
+    QUICK: ClassVar[dict[str, Any]] = {
+        "repeats": 1,
+        "datasets": ("iris", "wine"),
+        "classifiers": ("knn", "tree"),
+    }
 
     datasets: Labelled = TABLE_2_DATA
     classifiers: Labelled = tuple(CLASSIFIERS)

@@ -26,7 +26,13 @@ _SCALED_UPDATES = 300  # scaled inputs need few
 class ImprovementGrid(NetworkGrid):
     """Each of the ``repeats`` has one cross-validation of the test set."""
 
-    QUICK: ClassVar[dict[str, Any]] = {"n_tables": (3,), "repeats": 1, "updates": 300, "folds": 3}
+    QUICK: ClassVar[dict[str, Any]] = {
+        "datasets": ("lymphography", "vehicle"),
+        "n_tables": (3,),
+        "repeats": 1,
+        "updates": 300,
+        "folds": 3,
+    }
 
     n_tables: Several[PositiveInt] = (3, 7, 11)
     repeats: PositiveInt = 3

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import pandas as pd
 from pydantic import Field, PositiveInt, model_validator
@@ -77,6 +77,8 @@ class MissingGrid(CleanGrid):
 
 class NoiseGrid(CleanGrid):
     """Tables 4-9, each on its own data set."""
+
+    QUICK: ClassVar[dict[str, Any]] = {"repeats": 1, "levels": (0.55,)}
 
     table: Annotated[int, Field(ge=4, le=9)] = 4
     corruptions: Several[Corruption] = ("attribute_noise", "label_noise")

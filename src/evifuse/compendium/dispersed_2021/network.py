@@ -32,6 +32,7 @@ OUR_UPDATES = {"lymphography": 1000, "vehicle": 8000, "soybean": 2000, "artifici
 class NetworkGrid(Cases):
     QUICK: ClassVar[dict[str, Any]] = {
         **Cases.QUICK,
+        "datasets": ("lymphography", "vehicle"),
         "hidden_ratios": (1, 4),
         "repeats": 1,
         "folds": 3,
