@@ -124,7 +124,7 @@ class Run:
         if self.grid.departures():
             return NO_VERDICT
         table = verdicts()
-        caption = "Each verdict under each choice, with the claim's main effect."
+        caption = "Each verdict under each choice, with the first of the claim's effects."
         return Together(
             survivors(table), self.table("sensitivity", table, caption, choices_view(table))
         )
