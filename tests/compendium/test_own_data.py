@@ -59,7 +59,7 @@ def test_a_rare_class_is_not_ranked_by_error():
     assert said.endswith("--method default --class-weight balanced")
     found = findings.sensitivities().query("`class` == 'ill'").set_index("method")["sensitivity"]
     assert found[findings.best] > found["default"]
-    assert findings.sites()["table"].tolist() == ["large", "small"]
+    assert findings.sites["table"].tolist() == ["large", "small"]
 
 
 def test_rows_without_a_class_bring_in_credal():
@@ -105,7 +105,7 @@ def test_the_weighted_auc_is_scikit_learns():
 
 
 def test_a_sites_interval_leaves_out_zero_only_if_its_test_is_significant():
-    sites = compared({name: objects(40, i) for i, name in enumerate("wxyz")}, repeats=4)[0].sites()
+    sites = compared({name: objects(40, i) for i, name in enumerate("wxyz")}, repeats=4)[0].sites
     assert ((sites["low"] > 0) | (sites["high"] < 0)).tolist() == (sites["holm"] < 0.05).tolist()
     plain = t.isf(0.025, 3) * sites["gain"].abs() / t.isf(sites["p"] / 2, 3)
     assert ((sites["high"] - sites["gain"]) > 1.5 * plain)[sites["gain"] != 0].all()

@@ -132,6 +132,10 @@ class Result:
 
         ``holm`` corrects for all pairs of methods, and ``holm_control`` for those with the control.
         """
+        return self._differences.copy()
+
+    @cached_property
+    def _differences(self) -> pd.DataFrame:
         rows, ours = [], self.control
         for setting, measure in ((s, m) for s in self.settings for m in MEASURES):
             cases = self.cases(setting, measure).dropna(axis=1)

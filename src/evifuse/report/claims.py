@@ -13,7 +13,10 @@ from evifuse.stats import holm, mean_interval, mean_test, share_interval
 
 LEVEL = 0.05
 MARGIN = 1.0
-"""In percentage points, as all effects are. A smaller effect is not what a claim is about."""
+"""In percentage points. A smaller effect is not what a claim is about."""
+
+LOG_LOSS = "in log loss"
+"""The unit of the effects that are not on a scale of 100, and so are shown with three decimals."""
 
 HOLDS, IN_PART, FAILS, UNKNOWN = "holds", "holds in part", "does not hold", "cannot be assessed"
 SUPPORTED, CONTRADICTED, OPEN = "supported", "contradicted", "open"
@@ -179,7 +182,8 @@ def _tally(outcomes: list[str]) -> str:
 
 
 def _in_sentences(effect: pd.Series) -> str:
-    estimate, low, high, printed = map(number, effect[["estimate", "low", "high", "printed"]])
+    values = effect[["estimate", "low", "high", "printed"]]
+    estimate, low, high, printed = (number(value, effect["unit"]) for value in values)
     opening = (
         f"{effect['measure'][0].upper()}{effect['measure'][1:]} is {estimate} {effect['unit']}"
     )
@@ -204,5 +208,6 @@ def _in_sentences(effect: pd.Series) -> str:
     return f"{measured} That is {test}."
 
 
-def number(value: float) -> str:
-    return "" if np.isnan(value) else f"{round(value, 1) + 0:.1f}"
+def number(value: float, unit: str = "points") -> str:
+    digits = 3 if unit == LOG_LOSS else 1
+    return "" if np.isnan(value) else f"{round(value, digits) + 0:.{digits}f}"

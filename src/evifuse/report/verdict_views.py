@@ -6,7 +6,7 @@ from html import escape
 import pandas as pd
 from matplotlib.figure import Figure
 
-from evifuse.report.claims import CONTRADICTED, Claim, borderline, judge, number
+from evifuse.report.claims import CONTRADICTED, LOG_LOSS, Claim, borderline, judge, number
 from evifuse.report.figures import forest
 from evifuse.report.output import Shown, in_words, p_value, say
 from evifuse.report.tables import HOLM, INTERVALS, View, wide, with_interval
@@ -32,9 +32,10 @@ def effects_view(effects: pd.DataFrame, own: bool) -> View:
     refuted, counted = effects["outcome"] == CONTRADICTED, effects["holm"].isna()
     side = effects["side"].map({1: "above ", -1: "below "}).mask(counted, "at least ")
     p = effects["holm"].mask(refuted, effects["holm_limit"])
+    short, long = (with_interval(effects, "estimate", "low", "high", digits) for digits in (1, 3))
     cells = {
         "outcome": effects["outcome"],
-        "ours": with_interval(effects, "estimate", "low", "high", 1),
+        "ours": short.mask(effects["unit"] == LOG_LOSS, long),
         "unit": effects["unit"],
         "printed": effects["printed"].map(number),
         "the claim needs": side + effects["bound"].map("{:g}".format),

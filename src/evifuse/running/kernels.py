@@ -41,9 +41,8 @@ def execute(
 ) -> Outcome:
     """Run the notebooks; each is saved under ``out``, as are its tables and figures."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
-    at_once = (
-        1 if workers == 1 else 2
-    )  # a second one keeps the workers busy during imports and plots
+    # A second notebook keeps the workers busy while the first imports and plots.
+    at_once = 1 if workers == 1 else 2
     tracker = Tracker({job.name: job.weight for job in jobs})
     waiting = {job.name: job for job in jobs}
     running: dict[Future[float], str] = {}

@@ -1,6 +1,6 @@
 """Measures of decisions and probabilities, and tests that compare methods."""
 
-from evifuse.stats._compare import Comparison, TestResult, compare, holm, wilcoxon
+from evifuse.stats._compare import Comparison, TestResult, compare, holm, holm_level, wilcoxon
 from evifuse.stats._intervals import at_least_wilson, mean_interval, mean_test, share_interval
 from evifuse.stats._measures import set_measures
 from evifuse.stats._probabilities import auc, bands, log_loss, most_probable
@@ -17,6 +17,7 @@ __all__ = [
     "compare_bootstrap",
     "compare_resplits",
     "holm",
+    "holm_level",
     "log_loss",
     "mean_interval",
     "mean_test",

@@ -95,6 +95,17 @@ def holm(p: Floats) -> Floats:
     return np.minimum(stepped, 1)[np.argsort(order)]
 
 
+def holm_level(corrected: Floats, level: float) -> float:
+    """The level at which Holm's procedure stops, given its corrected p-values.
+
+    An interval at this level leaves out 0 exactly if its corrected p is below ``level``.
+
+    >>> holm_level(holm(np.array([0.001, 0.03, 0.4])), 0.05)
+    0.025
+    """
+    return level / max(int((corrected >= level).sum()), 1)
+
+
 def wilcoxon(differences: Floats, *, most_exact: int = _MOST_EXACT) -> float:
     """The two-sided p-value of the differences that are not zero; tied ones share their ranks.
 

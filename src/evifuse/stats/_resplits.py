@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import stats
 
 from evifuse.errors import InputError
-from evifuse.stats._compare import checked, pairwise
+from evifuse.stats._compare import checked, holm_level, pairwise
 from evifuse.stats._intervals import mean_error, mean_interval, mean_test
 
 _LEVEL = 0.05  # of the tests that go with 95% intervals
@@ -33,8 +33,8 @@ class ResplitComparison:
         The intervals have the level at which Holm's procedure stops, so one leaves out 0 exactly
         if Holm's p is below 0.05.
         """
-        n_open = (self.holm.to_numpy()[np.triu_indices(len(self.holm), 1)] >= _LEVEL).sum()
-        half = self.errors[other] * stats.t.isf(_LEVEL / 2 / max(n_open, 1), self.freedom)
+        level = holm_level(self.holm.to_numpy()[np.triu_indices(len(self.holm), 1)], _LEVEL)
+        half = self.errors[other] * stats.t.isf(level / 2, self.freedom)
         mean = self.intervals["mean"] - self.intervals["mean"][other]
         return pd.DataFrame({"mean": mean, "low": mean - half, "high": mean + half}).drop(other)
 

@@ -140,11 +140,11 @@ def at_sites(results: Results) -> Markdown:
         **Real sites.** On {gains["dataset"].nunique()} more data sets, whose rows come from real
         sites, we ask {loss.link("whether joining helps each site")} with its own cases. The adapted
         `FederatedClassifier` gives better probabilities than the site's own model at
-        {(gains["gain"] > 0).sum()} of the {len(gains)} sites. That gain is certain at only
-        {(gains["low"] > 0).sum()} single sites, and it is modest. On average the log loss falls by
-        {loss} ({loss.significance}), and the error by {error} ({error.significance}).
-        `DispersedClassifier` does not know which site a case is from, and does not help here: its
-        log loss is {fused.as_loss} higher than that of the site alone.
+        {(gains["gain"] > 0).sum()} of the {len(gains)} sites. The gain is modest: its 95%
+        interval, uncorrected, lies above zero at only {(gains["low"] > 0).sum()} sites. On
+        average the log loss falls by {loss} ({loss.significance}), and the error by {error}
+        ({error.significance}). `DispersedClassifier` does not know which site a case is from, and
+        does not help here: its log loss is {fused.as_loss} higher than that of the site alone.
     """)
 
 

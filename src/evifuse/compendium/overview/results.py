@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from evifuse.compendium.beyond.benchmark.claims import LOG_LOSS_UNIT
-from evifuse.report.claims import AHEAD, BEHIND, number
+from evifuse.report.claims import AHEAD, BEHIND, LOG_LOSS, number
 from evifuse.report.output import Shown, say
 from evifuse.running.study import Study
 from evifuse.workspace import COMPENDIUM
@@ -33,9 +32,9 @@ class Quoted:
         return self._with_interval(*-self.effect[["estimate", "high", "low"]])
 
     def _with_interval(self, *values: float) -> str:
-        if self.effect["unit"] == LOG_LOSS_UNIT:
-            return "{:.3f} [{:.3f}, {:.3f}]".format(*(value / 100 for value in values))
-        return "{} points [{}, {}]".format(*map(number, values))
+        unit = self.effect["unit"]
+        form = "{} [{}, {}]" if unit == LOG_LOSS else "{} points [{}, {}]"
+        return form.format(*(number(value, unit) for value in values))
 
     @property
     def printed(self) -> str:

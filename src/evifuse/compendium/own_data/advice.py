@@ -134,7 +134,7 @@ def _unavailable(findings: Findings, table: pd.DataFrame) -> list[str]:
 
 
 def _at_each_site(findings: Findings) -> list[str]:
-    if findings.sources.is_one_table or (sites := findings.sites()).empty:
+    if findings.sources.is_one_table or (sites := findings.sites).empty:
         return []
     names = sites["table"].groupby(site_answers(sites)).agg(in_words)
     sentences = {

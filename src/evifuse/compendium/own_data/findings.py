@@ -18,6 +18,7 @@ from evifuse.stats import (
     compare_bootstrap,
     compare_resplits,
     holm,
+    holm_level,
     share_interval,
 )
 from evifuse.tasks.runner import Runner
@@ -190,6 +191,7 @@ class Findings:
         table["low"], table["high"] = share_interval(table["sensitivity"], table["objects"])
         return table.sort_values(["objects", "class"], kind="stable")
 
+    @cached_property
     def sites(self) -> pd.DataFrame:
         """For each table, on its own rows: alone and fused, and the gain with its interval.
 
@@ -214,8 +216,8 @@ class Findings:
         names = ["table", "rows", "shared_columns", "alone", "fused", "gain", "low", "high", "p"]
         found = pd.DataFrame(rows, columns=names)
         found["holm"] = holm(found["p"].to_numpy(float))
-        n_open = max((found["holm"] >= LEVEL).sum(), 1)
-        widening = t.isf(LEVEL / 2 / n_open, freedom) / t.isf(LEVEL / 2, freedom)
+        level = holm_level(found["holm"].to_numpy(), LEVEL)
+        widening = t.isf(level / 2, freedom) / t.isf(LEVEL / 2, freedom)
         half = widening * (found["high"] - found["gain"])
         return found.assign(low=found["gain"] - half, high=found["gain"] + half)
 

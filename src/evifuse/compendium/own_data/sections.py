@@ -44,7 +44,7 @@ def described(findings: Findings) -> object:
 
 
 def sites(run: Run, findings: Findings, name: str = "sites") -> object:
-    table = None if findings.sources.is_one_table else findings.sites()
+    table = None if findings.sources.is_one_table else findings.sites
     if table is None or table.empty:
         return say("This needs several tables, and two classes in one of them.")
     caption = (

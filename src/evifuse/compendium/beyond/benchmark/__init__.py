@@ -7,7 +7,7 @@ _ERROR = ("error", "error_low", "error_high")
 _LOG_LOSS = ("log_loss", "log_loss_low", "log_loss_high")
 _DIFFERENCE = ("ours", "theirs", "difference", "low", "high", "lead")
 _GAINS = ("log_loss_alone", "log_loss_joined", "gain", "low", "high")
-_EFFECTS = Tolerance(("estimate", "low", "high"), cell=1e-4, mean=1e-4)  # last digits, in points
+_EFFECTS = Tolerance(("estimate", "low", "high"), cell=1e-6, mean=1e-6)  # their last digits
 _SPREADING = "label spreading"  # among duplicate rows, rounding chooses its neighbours
 
 

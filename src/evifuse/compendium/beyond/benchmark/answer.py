@@ -5,6 +5,7 @@ from math import comb
 import pandas as pd
 
 from evifuse.compendium.beyond.benchmark.grids import SuiteGrid
+from evifuse.compendium.beyond.benchmark.views import ranking
 from evifuse.evaluation import Result
 from evifuse.evaluation.table_rivals import POOLS_ROWS
 from evifuse.report.claims import LEVEL
@@ -18,8 +19,7 @@ _WHERE = {
 
 def in_sentences(result: Result) -> Shown:
     """Which method made the fewest mistakes, whether that could be chance, and the exceptions."""
-    cases, words = result.cases(), result.words
-    errors = cases.mean().round(12).sort_values(kind="stable")
+    errors, words = ranking(result), result.words
     best, n_datasets = errors.index[0], result.scores["dataset"].nunique()
     opening = (
         f"The fewest mistakes were made by {_winners(result, errors)}. "
@@ -76,7 +76,7 @@ def _by_setting(result: Result) -> str:
         return ""
     won: dict[str, list[str]] = {}
     for setting in single:
-        winners = _winners(result, result.cases(setting).mean().round(12))
+        winners = _winners(result, ranking(result, setting))
         won.setdefault(winners, []).append(f"“{setting}”")
     each = "; ".join(f"{method} in {in_words(settings)}" for method, settings in won.items())
     kind = result.words(result.varied, "measure")

@@ -8,10 +8,8 @@ import pandas as pd
 from evifuse.compendium.beyond.benchmark.masses import DOMINANCE, FRAME
 from evifuse.evaluation import Result, label_rivals
 from evifuse.evaluation import table_rivals as rivals
-from evifuse.report.claims import Effect, Finding
+from evifuse.report.claims import LOG_LOSS, Effect, Finding
 from evifuse.report.tables import wide
-
-LOG_LOSS_UNIT = "hundredths of log loss"
 
 
 def tables(result: Result) -> list[Finding]:
@@ -91,18 +89,19 @@ def _lead(
     table = table[chosen & table["rival"].isin(others)]
     row = table.loc[table["theirs"].idxmin()]
     test = f"Wilcoxon's test over {len(result.cases(group))} data sets"
-    lead = -100 * row[["difference", "high", "low"]]
+    scale, unit = (100, "points") if measure == "error" else (1, LOG_LOSS)
+    lead, low, high = -scale * row[["difference", "high", "low"]]
     return Finding(
         f"{result.words(result.control)} against {against}",
         Effect(
             f"the lead over “{result.words(row['rival'])}”",
-            lead["difference"],
-            lead["high"],
-            lead["low"],
+            lead,
+            low,
+            high,
             test,
             p=row["p"],
             p_limit=row["p"],
             p_of_family=row["holm"],
-            unit="points" if measure == "error" else LOG_LOSS_UNIT,
+            unit=unit,
         ),
     )

@@ -25,10 +25,13 @@ RELIABILITY = (
 )
 
 
+def ranking(result: Result, setting: str | None = None) -> pd.Series:
+    """The mean errors, the lowest first. Those that differ only by rounding are equal."""
+    return result.cases(setting).mean().round(12).sort_values(kind="stable")
+
+
 def ranking_view(result: Result) -> View:
-    """The main setting's errors, the lowest first."""
-    errors = 100 * result.cases().mean().round(12).sort_values(kind="stable")
-    return plain(errors.to_frame("wrong answers (%)"), digits=1)
+    return plain(100 * ranking(result).to_frame("wrong answers (%)"), digits=1)
 
 
 def leads(result: Result) -> pd.DataFrame:
