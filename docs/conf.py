@@ -109,7 +109,11 @@ def _plain_aliases(*event: Any) -> tuple[str | None, ...]:
 def _write_formula(writer: Any, node: nodes.Element) -> None:
     display = "block" if isinstance(node, nodes.math_block) else "inline"
     spaced = re.sub(r"\\(ln|log)(?![a-z])", r"\\operatorname{\1}", node.astext())
-    writer.body.append(convert(spaced, display=display))
+    # A browser sets space around a plain bar, as in "a divides b", but ours enclose a value.
+    bar = 'stretchy="false">&#x0007C;'
+    writer.body.append(
+        convert(spaced, display=display).replace(bar, f'lspace="0" rspace="0" {bar}')
+    )
     raise nodes.SkipNode
 
 
