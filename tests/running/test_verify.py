@@ -42,6 +42,9 @@ def edit(rerun, name, column, rows, change):
         ("beyond/benchmark_effects", "estimate", 0, 0.001, True),
         ("beyond/benchmark_claims", "ours", 0, "!", True),
         ("beyond/few_labels_effects", "low", 1, 0.001, True),
+        ("beyond/few_labels_subset", "all 20", 0, 1e-4, True),
+        ("beyond/few_labels_subset", "all 20", 8, 1e-4, False),  # label spreading
+        ("beyond/few_labels_subset", "all 20", 8, 0.002, True),
     ],
 )
 def test_each_cell_has_its_own_tolerance(rerun, name, column, row, change, noticed):

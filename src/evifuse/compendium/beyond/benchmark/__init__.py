@@ -56,6 +56,9 @@ PART = Part(
                     _last_digits(*_LOG_LOSS),
                     Tolerance((*_ERROR, *_LOG_LOSS), 0.001, 0.0005, {"method": _SPREADING}),
                 ),
+                "few_labels_subset": (
+                    Tolerance(("all 20", "the other 12"), 0.001, 0.0005, {"method": _SPREADING}),
+                ),
                 "few_labels_differences": (
                     _last_digits(*_DIFFERENCE),
                     Tolerance(_DIFFERENCE, 0.001, 0.0005, {"rival": _SPREADING}),
